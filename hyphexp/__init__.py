@@ -1,0 +1,3 @@
+"""Make, tune, compare and ship hyphenation patterns."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Pattern sets: matching, scoring, and pattern files in and out."""

@@ -1,0 +1,144 @@
+"""A set of Liang patterns, packed into flat arrays.
+
+patterns  .a1b      b2c
+letters   . a b     b c       code points; "." is EDGE
+values    0 0 1 0   0 2 0     one more than letters: pattern i's start at offsets[i] + i
+offsets   0         3    5
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hyphexp.errors import UserError
+from hyphexp.kernel import kernel
+from hyphexp.words.alphabet import EDGE, Alphabet, from_code_points, to_code_points
+
+_PATTERN = re.compile(r"(?:[0-9]?\.)?(?:[0-9]?[^0-9.\s\0])*[0-9]?(?:\.[0-9]?)?")
+_WITHOUT_DIGITS = str.maketrans({".": chr(EDGE)} | dict.fromkeys("0123456789"))
+
+
+@dataclass(frozen=True, eq=False)
+class PatternSet:
+    """One pattern per letter string, sorted prefix first, as patgen writes them."""
+
+    letters: np.ndarray  # uint32
+    values: np.ndarray  # uint8
+    offsets: np.ndarray  # int64
+
+    @classmethod
+    def from_items(
+        cls, items: Iterable[tuple[str, Sequence[int]]], alphabet: Alphabet | None = None
+    ) -> "PatternSet":
+        """Build from (letters, values), with "\\0" as the edge. Repeats keep their highest values.
+
+        The order is that of `alphabet`, or of code points.
+        """
+        merged: dict[str, Sequence[int]] = {}
+        for letters, values in items:
+            if letters in merged:
+                merged[letters] = list(map(max, merged[letters], values))
+            elif any(values):
+                merged[letters] = values
+        codes = {
+            ord(letter): code for code, letter in enumerate(alphabet.letters if alphabet else "", 1)
+        }
+        ordered = sorted(merged, key=lambda letters: letters.translate(codes))
+        return cls(
+            to_code_points("".join(ordered)).copy(),
+            np.array([value for letters in ordered for value in merged[letters]], np.uint8),
+            np.cumsum([0, *map(len, ordered)], dtype=np.int64),
+        )
+
+    @classmethod
+    def parse(cls, patterns: Iterable[str], alphabet: Alphabet | None = None) -> "PatternSet":
+        """Build from patterns written as `.hy3ph`."""
+        return cls.from_items(map(parse_pattern, patterns), alphabet)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PatternSet) and self.text() == other.text()
+
+    def __hash__(self) -> int:
+        return hash(self.text())
+
+    def items(self) -> Iterator[tuple[str, list[int]]]:
+        """Each pattern as (letters, values), with "\\0" as the edge."""
+        letters, values = from_code_points(self.letters), self.values.tolist()
+        offsets = self.offsets.tolist()
+        for number in range(len(self)):
+            start, end = offsets[number], offsets[number + 1]
+            yield letters[start:end], values[start + number : end + number + 1]
+
+    def text(self) -> str:
+        """patgen's output format: a pattern a line."""
+        visible = np.where(self.letters == EDGE, ord("."), self.letters)
+        slots = np.empty((len(self.values), 2), np.uint32)
+        slots[:, 0] = np.where(self.values > 0, self.values + ord("0"), 0)
+        slots[:, 1] = np.insert(visible, self.offsets[1:], ord("\n"))
+        return from_code_points(slots[slots > 0])
+
+    @property
+    def highest_value(self) -> int:
+        return int(self.values.max(initial=0))
+
+    @property
+    def distinct_letters(self) -> str:
+        return from_code_points(np.setdiff1d(self.letters, [EDGE]))
+
+    def trie_nodes(self, alphabet: Alphabet) -> int:
+        """The size that patgen reports for these patterns, and that the papers compare."""
+        return alphabet.fixed_trie_nodes + self._sizes[0]
+
+    @property
+    def byte_size(self) -> int:
+        """The length of `text()` in UTF-8."""
+        return self._sizes[1]
+
+    @cached_property
+    def _sizes(self) -> tuple[int, int]:
+        return _count_nodes_and_bytes(self.letters, self.values, self.offsets)
+
+
+def parse_pattern(pattern: str) -> tuple[str, list[int]]:
+    """Split `.a1b` into its letters, with "\\0" as the edge, and the value of each gap."""
+    letters = pattern.translate(_WITHOUT_DIGITS)
+    if not letters or not _PATTERN.fullmatch(pattern):
+        raise UserError(
+            f"{pattern!r} is not a pattern: write letters with single digits between them, "
+            "and a dot only at either end."
+        )
+    values = [0]
+    for character in pattern:
+        if "0" <= character <= "9":
+            values[-1] = int(character)
+        else:
+            values.append(0)
+    return letters, values
+
+
+@kernel
+def _count_nodes_and_bytes(
+    letters: np.ndarray, values: np.ndarray, offsets: np.ndarray
+) -> tuple[int, int]:
+    """Count the distinct prefixes of two or more letters, and the bytes of the text."""
+    nodes = 0
+    previous = 0
+    for number in range(len(offsets) - 1):
+        start, end = offsets[number], offsets[number + 1]
+        shared = 0
+        while previous + shared < start and letters[previous + shared] == letters[start + shared]:
+            shared += 1
+        nodes += end - start - max(shared, 1)
+        previous = start
+    size = len(offsets) - 1
+    for at in range(len(letters)):
+        size += 1 + (letters[at] >= 0x80) + (letters[at] >= 0x800) + (letters[at] >= 0x10000)
+    for at in range(len(values)):
+        size += values[at] > 0
+    return nodes, size

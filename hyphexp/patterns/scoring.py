@@ -1,0 +1,55 @@
+"""The one scorer: good, bad and missed breaks inside the margins, and the F-score."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from hyphexp.patterns.matcher import Matcher
+from hyphexp.patterns.patternset import PatternSet
+from hyphexp.words.wordlist import Margins, WordList
+
+# A wrong break weighs 49 times a missed one.
+DEFAULT_BETA = 1 / 7
+
+Amount = TypeVar("Amount", float, np.ndarray)
+
+
+def f_score(good: Amount, bad: Amount, missed: Amount, beta: float = DEFAULT_BETA) -> Amount:
+    """(1 + beta²) P R / (beta² P + R), written in counts; 0 where nothing is good."""
+    found = (1 + beta**2) * good
+    return found / (found + beta**2 * missed + bad + (good == 0))
+
+
+@dataclass(frozen=True)
+class Counts:
+    good: int = 0
+    bad: int = 0
+    missed: int = 0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.good + other.good, self.bad + other.bad, self.missed + other.missed)
+
+    @property
+    def precision(self) -> float:
+        return self.good / max(self.good + self.bad, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.good / max(self.good + self.missed, 1)
+
+    def f_score(self, beta: float = DEFAULT_BETA) -> float:
+        return f_score(self.good, self.bad, self.missed, beta)
+
+
+def word_counts(patterns: PatternSet, words: WordList, margins: Margins) -> np.ndarray:
+    """A row of (good, bad, missed) for each word. Weights play no part."""
+    found = Matcher(patterns).breaks(words, margins)
+    wanted = words.breaks & margins.allowed_gaps(words.edges)
+    outcomes = (found & wanted, found & ~wanted, ~found & wanted)
+    columns = [np.add.reduceat(gaps, words.edges[:-1], dtype=np.int32) for gaps in outcomes]
+    return np.stack(columns, axis=1)
+
+
+def score(patterns: PatternSet, words: WordList, margins: Margins) -> Counts:
+    return Counts(*word_counts(patterns, words, margins).sum(axis=0).tolist())

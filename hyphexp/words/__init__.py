@@ -1,0 +1,1 @@
+"""Word lists as packed arrays: reading, cleaning and describing them."""

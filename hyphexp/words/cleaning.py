@@ -1,0 +1,72 @@
+"""What to do with a word that a list holds more than once."""
+
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from hyphexp.words.alphabet import from_code_points
+from hyphexp.words.wordlist import WordList
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A line that breaks a word otherwise than the line that was kept."""
+
+    kept_line: int
+    kept: str
+    dropped_line: int
+    dropped: str
+
+
+def word_keys(words: WordList) -> list[bytes]:
+    """What makes two lines the same word: the letters, case-folded, then NFC, in UTF-8."""
+    folded = from_code_points(words.code_points).casefold()
+    return unicodedata.normalize("NFC", folded).encode().split(b"\0")[1:-1]
+
+
+def repeated(keys: list[bytes] | list[str]) -> list[list[int]]:
+    """The indices of each key that occurs more than once, in the order of first occurrence."""
+    hashes = np.fromiter(map(hash, keys), np.int64, len(keys))
+    ordered = np.sort(hashes)
+    suspects = np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))
+    indices = defaultdict(list)
+    for index in suspects.tolist():
+        indices[keys[index]].append(index)
+    return [group for group in indices.values() if len(group) > 1]
+
+
+def choose_distinct(words: WordList, keys: list[bytes]) -> tuple[np.ndarray, list[Conflict]]:
+    """A mask that keeps one line per key: the highest weight wins, then the first line."""
+    pairs = []
+    for group in repeated(keys):
+        winner = group[int(words.weights[group].argmax())]
+        pairs += [(winner, loser) for loser in group if loser != winner]
+    winners, losers = np.array(pairs, np.int64).reshape(-1, 2).T
+    keep = np.ones(len(words), np.bool_)
+    keep[losers] = False
+    kept, dropped = words.take(winners), words.take(losers)
+    rows = zip(
+        kept.lines.tolist(), kept.marked(), dropped.lines.tolist(), dropped.marked(), strict=True
+    )
+    return keep, [Conflict(*row) for row in rows if row[1] != row[3]]
+
+
+def merge_subsets(words: WordList) -> WordList:
+    """The papers' disambiguation: drop a line whose breaks another line of the word includes.
+
+    As in the papers, words that differ in capitals are different words here.
+    """
+
+    def breaks(index: int) -> frozenset[int]:
+        gaps = words.breaks[words.edges[index] : words.edges[index + 1]]
+        return frozenset(np.flatnonzero(gaps).tolist())
+
+    keep = np.ones(len(words), np.bool_)
+    for group in repeated(words.plain(with_capitals=True)):
+        first_lines = {breaks(index): index for index in reversed(group)}
+        keep[group] = False
+        for gaps, index in first_lines.items():
+            keep[index] = not any(gaps < other for other in first_lines)
+    return words.take(keep)

@@ -1,0 +1,1 @@
+"""Named word lists: the catalogue, downloads and bootstrapping."""

@@ -1,0 +1,1 @@
+"""Engines, which learn patterns from words."""

@@ -1,0 +1,228 @@
+"""patgen's exact patterns, for all folds at once.
+
+patgen's whole state is one bit per gap: broken or not. A level looks only at the gaps that it could
+flip. So a pass counts `good` over the few gaps that are still wrong, and counts `bad` only for
+candidates that could still reach the threshold, until they have failed.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from hyphexp.engines import sweep
+from hyphexp.engines.base import Engine, Fold, LevelReport, Split, Training
+from hyphexp.engines.index import NgramIndex
+from hyphexp.engines.profile import Level, Profile
+from hyphexp.errors import UserError
+from hyphexp.patterns.matcher import Matcher
+from hyphexp.patterns.patternset import PatternSet
+from hyphexp.patterns.scoring import Counts
+from hyphexp.words.wordlist import Margins, WordList
+
+# Below this many gaps a pass is quicker than waking another thread.
+_GAPS_PER_THREAD = 8_000
+_KIND_IS_BREAK = np.arange(sweep.KINDS) % 2 == 1
+_LANE_NUMBERS = np.arange(sweep.LANES)
+
+
+class NativeEngine(Engine[Profile]):
+    def __init__(self, words: WordList, margins: Margins, threads: int = 1) -> None:
+        super().__init__(words, margins, threads)
+        self._index: NgramIndex | None = None
+        self._index_lock = threading.Lock()
+        self._scored = margins.allowed_gaps(words.edges)
+        self._weights = words.position_weights() if words.is_weighted else np.empty(0, np.int32)
+        self._total_weight = int(self._weights.sum(dtype=np.int64)) or len(words.text)
+        self._unbroken_cells = self._cells(np.zeros_like(words.breaks))
+
+    def prepare(self, settings: Profile) -> None:
+        heaviest = max(max(level.good_wt, level.bad_wt) for level in settings.levels)
+        if heaviest * self._total_weight >= 2**62:
+            raise UserError("The words' weights times good_wt or bad_wt overflow. Scale them down.")
+        with self._index_lock:
+            if self._index is None or self._index.depth < settings.longest_pattern:
+                self._index = NgramIndex.build(self.words, settings.longest_pattern)
+
+    def train(self, settings: Profile, split: Split) -> list[Training]:
+        self.prepare(settings)
+        assert self._index is not None
+        start = self._unbroken_cells
+        if settings.start_patterns:
+            start = self._cells(Matcher(settings.start_patterns).breaks(self.words, self.margins))
+        trainings = []
+        with ThreadPoolExecutor(self.threads) as pool:
+            for folds in _sweeps(split):
+                lanes = _Lanes(self._index, start, self._weights, Split(split.groups, folds))
+                for value, level in enumerate(settings.levels, settings.first_level):
+                    lanes.run_level(value, level, pool, self.threads)
+                trainings += [lanes.training(lane, settings) for lane in range(len(folds))]
+        return trainings
+
+    def _cells(self, broken: np.ndarray) -> np.ndarray:
+        """Every gap's cell, but for the class of its word."""
+        wanted = self.words.breaks
+        cells = wanted * np.uint16(sweep.BREAK_BIT) | (wanted ^ broken) * np.uint16(sweep.ALL_LANES)
+        return np.where(self._scored, cells, np.uint16(sweep.UNSCORED_CLASS << sweep.CLASS_SHIFT))
+
+
+def _classes(split: Split) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows of (training lanes, test lanes), and the row of each group."""
+    lanes = np.zeros((int(split.groups.max(initial=0)) + 1, 2), np.uint16)
+    for lane, fold in enumerate(split.folds):
+        for column, groups in enumerate((fold.train, fold.test)):
+            lanes[[group for group in groups if group < len(lanes)], column] |= 1 << lane
+    return np.unique(lanes, axis=0, return_inverse=True)
+
+
+def _sweeps(split: Split) -> Iterator[tuple[Fold, ...]]:
+    """Deal the folds into sweeps whose lanes and classes fit in a cell."""
+    remaining = split.folds
+    while remaining:
+        folds = remaining[: sweep.LANES]
+        while len(_classes(Split(split.groups, folds))[0]) > sweep.UNSCORED_CLASS:
+            folds = folds[:-1]
+        yield folds
+        remaining = remaining[len(folds) :]
+
+
+class _Lanes:
+    """The state of one sweep, from level to level."""
+
+    def __init__(
+        self, index: NgramIndex, start: np.ndarray, weights: np.ndarray, split: Split
+    ) -> None:
+        self._index, self._weights = index, weights
+        class_lanes, group_classes = _classes(split)
+        kind_lanes = np.zeros((sweep.KINDS, 2), np.uint16)
+        kind_lanes[: 2 * len(class_lanes)] = np.repeat(class_lanes, 2, axis=0)
+        self._train_lanes, self._test_lanes = kind_lanes.T
+        self._used_lanes = (1 << len(split.folds)) - 1
+        word_classes = (group_classes << sweep.CLASS_SHIFT).astype(np.uint16)[split.groups]
+        self._cells = index.words.per_position(word_classes)
+        self._cells |= start
+        self._cells &= ~np.uint16(sweep.ALL_LANES - self._used_lanes)
+        # A break that is wrong in every lane counts as missed: this gives the totals.
+        breaks = np.flatnonzero(index.words.breaks)
+        all_missed = self._cells[breaks] | sweep.ALL_LANES
+        self._train_breaks = self._errors(breaks, all_missed, training=True)[1]
+        self._test_breaks = self._errors(breaks, all_missed, training=False)[1]
+        self._find_wrong_gaps()
+        self._choices: list[tuple[np.ndarray, int, int, int]] = []
+        self._reports: list[list[LevelReport]] = []
+
+    def run_level(self, value: int, level: Level, pool: ThreadPoolExecutor, threads: int) -> None:
+        table = self._table(breaking=value % 2 == 1)
+        wrong = self._wrong[
+            (self._wrong_cells & table[sweep.FIXES][self._wrong_cells >> sweep.LANES]) > 0
+        ]
+        pending: dict[int, np.ndarray] = {}
+        level_choices = []
+        for length in range(level.pat_start, level.pat_finish + 1):
+            opens, fits = self._index.opens[length], self._index.fits[length]
+            for dot in _dots(length):
+                if dot not in pending:
+                    pending[dot] = sweep.sort_wrong_gaps(
+                        wrong, dot, self._index.ranks, self._cells, table
+                    )
+                judge = partial(
+                    sweep.run_pass,
+                    order=self._index.order,
+                    opens=opens,
+                    fits=fits,
+                    cells=self._cells[dot:],
+                    weights=self._weights[dot:],
+                    table=table,
+                    good_wt=level.good_wt,
+                    bad_wt=level.bad_wt,
+                    thresh=level.thresh,
+                )
+                pending[dot], accepted = _in_slices(judge, pending[dot], opens, pool, threads)
+                self._choices.append((accepted, length, dot, value))
+                level_choices.append(accepted)
+        self._find_wrong_gaps()
+        accepted_lanes = np.concatenate(level_choices) & sweep.ALL_LANES
+        counts = _per_lane(np.bincount(accepted_lanes))
+        bad, missed = self._errors(self._wrong, self._wrong_cells, training=True)
+        rows = np.stack([counts, self._train_breaks - missed, bad, missed], axis=1).tolist()
+        self._reports.append([LevelReport(value, row[0], Counts(*row[1:])) for row in rows])
+
+    def training(self, lane: int, profile: Profile) -> Training:
+        if lane == 0:
+            accepted = np.concatenate([choice[0] for choice in self._choices])
+            shapes = np.repeat(
+                np.array([c[1:] for c in self._choices], np.uint8),
+                [len(c[0]) for c in self._choices],
+                axis=0,
+            )
+            self._all = accepted, shapes
+            self._test = self._errors(self._wrong, self._wrong_cells, training=False)
+        accepted, shapes = self._all
+        own = np.flatnonzero(accepted & 1 << lane)
+        patterns = self._index.patterns(accepted[own] >> 16, *shapes[own].T)
+        alphabet = profile.alphabet_with(self._index.words.alphabet)
+        if profile.start_patterns:
+            patterns = PatternSet.from_items(
+                [*profile.start_patterns.items(), *patterns.items()], alphabet
+            )
+        bad, missed = (int(errors[lane]) for errors in self._test)
+        test = Counts(int(self._test_breaks[lane]) - missed, bad, missed)
+        levels = tuple(reports[lane] for reports in self._reports)
+        return Training(patterns, patterns.trie_nodes(alphabet), test, levels)
+
+    def _table(self, breaking: bool) -> np.ndarray:
+        agrees = breaking == _KIND_IS_BREAK
+        scored = np.arange(sweep.KINDS) // 2 != sweep.UNSCORED_CLASS
+        table = np.empty((4, sweep.KINDS), np.uint16)
+        table[sweep.FIXES] = self._train_lanes * agrees
+        table[sweep.SPOILS] = self._train_lanes * ~agrees
+        table[sweep.BECOMES_RIGHT] = sweep.ALL_LANES * (scored & agrees)
+        table[sweep.BECOMES_WRONG] = sweep.ALL_LANES * (scored & ~agrees)
+        return table
+
+    def _find_wrong_gaps(self) -> None:
+        self._wrong = np.flatnonzero((self._cells & sweep.ALL_LANES) != 0)
+        self._wrong_cells = self._cells[self._wrong]
+
+    def _errors(self, gaps: np.ndarray, cells: np.ndarray, training: bool) -> np.ndarray:
+        """The bad and the missed among `gaps` for each lane. Weights count in training only."""
+        weights = self._weights[gaps] if training and len(self._weights) else None
+        amounts = np.bincount(cells, weights, minlength=1 << 16).astype(np.int64)
+        seen = np.flatnonzero(amounts > 0)
+        kinds = seen >> sweep.LANES
+        lanes = seen & (self._train_lanes if training else self._test_lanes)[kinds]
+        in_lane = lanes[:, None] >> _LANE_NUMBERS & 1
+        return np.stack([amounts[seen] * (kinds % 2 == is_break) for is_break in (0, 1)]) @ in_lane
+
+
+def _per_lane(amounts: np.ndarray) -> np.ndarray:
+    return amounts @ (np.arange(len(amounts))[:, None] >> _LANE_NUMBERS & 1)
+
+
+def _dots(length: int) -> list[int]:
+    """patgen's order, from the middle outward: 0,1; 1,0,2; 1,2,0,3; 2,1,3,0,4."""
+    return sorted(range(length + 1), key=lambda dot: abs(2 * dot - length))
+
+
+def _in_slices(
+    judge: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]],
+    pending: np.ndarray,
+    opens: np.ndarray,
+    pool: ThreadPoolExecutor,
+    threads: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Run a pass on the pool, cutting its gaps between n-grams."""
+    slices = min(threads, len(pending) // _GAPS_PER_THREAD)
+    if slices < 2:
+        return judge(pending)
+    ends = [
+        sweep.run_end(opens, int(pending[len(pending) * cut // slices])) for cut in range(1, slices)
+    ]
+    cuts = [0, *pending.searchsorted(np.array(ends, np.uint32)), len(pending)]
+    first, *others = (pending[low:high] for low, high in pairwise(cuts))
+    futures = [pool.submit(judge, other) for other in others]
+    kept, accepted = zip(judge(first), *(future.result() for future in futures), strict=True)
+    return np.concatenate(kept), np.concatenate(accepted)

@@ -1,0 +1,109 @@
+"""patgen's parameters: a line of five numbers per level."""
+
+import re
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+
+from hyphexp.errors import UserError
+from hyphexp.files import read_text
+from hyphexp.patterns.patternset import PatternSet
+from hyphexp.words.alphabet import Alphabet
+
+MAX_LEVEL = 9
+MAX_PATTERN_LENGTH = 15
+MAX_PARAMETER = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Level:
+    """Accept a pattern of these lengths if `good_wt * good - bad_wt * bad >= thresh`."""
+
+    pat_start: int
+    pat_finish: int
+    good_wt: int
+    bad_wt: int
+    thresh: int
+
+    def __post_init__(self) -> None:
+        limits = {
+            "pat_start": (1, MAX_PATTERN_LENGTH),
+            "pat_finish": (self.pat_start, MAX_PATTERN_LENGTH),
+            "good_wt": (1, MAX_PARAMETER),
+            "bad_wt": (0, MAX_PARAMETER),
+            "thresh": (1, MAX_PARAMETER),
+        }
+        for name, (low, high) in limits.items():
+            if not low <= getattr(self, name) <= high:
+                raise UserError(
+                    f"{name} must be from {low} to {high:,}, not {getattr(self, name)}."
+                )
+
+    def __str__(self) -> str:
+        return " ".join(map(str, astuple(self)))
+
+
+LEVEL_FIELDS = tuple(field.name for field in fields(Level))
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`levels[0]` makes patterns of the value `first_level`, on top of any start patterns."""
+
+    levels: tuple[Level, ...]
+    start_patterns: PatternSet | None = None
+    first_level: int = 1
+
+    def __post_init__(self) -> None:
+        if not self.levels:
+            raise UserError("A profile needs at least one level.")
+        if self.first_level < 1 or self.last_level > MAX_LEVEL:
+            raise UserError(
+                f"Levels must be from 1 to {MAX_LEVEL}, "
+                f"but this profile's run from {self.first_level} to {self.last_level}."
+            )
+        if self.start_patterns and self.start_patterns.highest_value >= self.first_level:
+            raise UserError(
+                f"The start patterns hold values up to {self.start_patterns.highest_value}, so "
+                f"level {self.first_level} could not overrule them. Raise profile.first_level."
+            )
+
+    @classmethod
+    def read(cls, path: Path) -> "Profile":
+        """Read a level a line. `#` and `%` start comments; a title or header may come first."""
+        levels: list[Level] = []
+        for number, line in enumerate(read_text(path).splitlines(), 1):
+            cells = re.findall(r"[^\s,;\"]+", re.split("[#%]", line)[0])
+            numbers = [int(cell) for cell in cells if re.fullmatch("-?[0-9]+", cell)]
+            names = tuple(cell.lower() for cell in cells)
+            try:
+                if set(names) == set(LEVEL_FIELDS) and names != LEVEL_FIELDS:
+                    raise UserError(f"the columns must be in the order {' '.join(LEVEL_FIELDS)}.")
+                if not cells or (not levels and 2 * len(numbers) <= len(cells)):
+                    continue
+                if not len(numbers) == len(cells) == len(LEVEL_FIELDS):
+                    raise UserError(f"write five whole numbers: {' '.join(LEVEL_FIELDS)}.")
+                levels.append(Level(*numbers))
+            except UserError as error:
+                raise UserError(f"{path}, line {number}: {error}") from error
+        try:
+            return cls(tuple(levels))
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from error
+
+    @property
+    def last_level(self) -> int:
+        return self.first_level + len(self.levels) - 1
+
+    @property
+    def longest_pattern(self) -> int:
+        return max(level.pat_finish for level in self.levels)
+
+    def alphabet_with(self, alphabet: Alphabet) -> Alphabet:
+        """The list's alphabet, and any letters that only the start patterns have."""
+        return alphabet.including(
+            self.start_patterns.distinct_letters if self.start_patterns else ""
+        )
+
+    def text(self) -> str:
+        """The format that `read` takes."""
+        return "".join(f"{level}\n" for level in self.levels)

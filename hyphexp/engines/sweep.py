@@ -1,0 +1,196 @@
+"""The native engine's kernels, which train up to eleven folds in one sweep.
+
+Each gap is a 16-bit cell, and each fold a lane:
+
+    15     12   11     10                 0
+    [ class ] [break] [ wrong, per lane   ]
+
+A class is a set of lanes that train on the gap's word. Class and break bit together are the
+cell's kind, which indexes the tables of lane masks.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.extending import intrinsic, models, register_model
+
+from hyphexp.kernel import kernel
+
+LANES = 11
+ALL_LANES = (1 << LANES) - 1
+BREAK_BIT = 1 << LANES
+CLASS_SHIFT = LANES + 1
+UNSCORED_CLASS = 15
+KINDS = 32
+
+# Rows of a level's table. The first two count evidence, so they hold only the training lanes.
+FIXES, SPOILS, BECOMES_RIGHT, BECOMES_WRONG = range(4)
+
+_WIDTH = 16
+_VECTOR = ir.VectorType(ir.IntType(64), _WIDTH)
+_BITS = ir.VectorType(ir.IntType(1), _WIDTH)
+_LOOKAHEAD = 24
+u64 = np.uint64  # Unsigned indices spare Numba's test for negative ones.
+
+
+class _Balances(types.Type):
+    """A 64-bit sum per lane, held in vector registers."""
+
+
+_balances = _Balances("Balances")
+
+
+@register_model(_Balances)
+class _BalancesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+def _repeat(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_VECTOR(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), _WIDTH)(None))
+
+
+@intrinsic
+def _balances_of(typing: Any, amount: Any) -> Any:
+    return _balances(types.int64), lambda _, builder, __, args: _repeat(builder, args[0])
+
+
+@intrinsic
+def _add_to_lanes(typing: Any, balances: Any, lanes: Any, amount: Any) -> Any:
+    def generate(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        total = builder.add(args[0], _repeat(builder, args[2]))
+        return builder.select(builder.bitcast(args[1], _BITS), total, args[0])
+
+    return _balances(_balances, types.uint16, types.int64), generate
+
+
+@intrinsic
+def _solvent_lanes(typing: Any, balances: Any) -> Any:
+    def generate(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        solvent = builder.icmp_signed(">=", args[0], _VECTOR(None))
+        return builder.bitcast(solvent, ir.IntType(_WIDTH))
+
+    return types.uint16(_balances), generate
+
+
+@kernel
+def sort_wrong_gaps(
+    wrong: np.ndarray, dot: int, ranks: np.ndarray, cells: np.ndarray, table: np.ndarray
+) -> np.ndarray:
+    """The ranks, ascending, of the positions `dot` letters before the gaps still to be fixed."""
+    marked = np.zeros(len(ranks) // 64 + 1, np.uint64)
+    for gap in wrong:
+        if gap >= dot:
+            cell, rank = cells[u64(gap)], u64(ranks[u64(gap - dot)])
+            marked[rank >> u64(6)] |= u64(cell & table[FIXES, cell >> LANES] != 0) << (
+                rank & u64(63)
+            )
+    pending = np.empty(len(wrong), np.uint32)
+    count = 0
+    for word in range(len(marked)):
+        bits = marked[word]
+        while bits:
+            pending[u64(count)] = u64(word * 64) + trailing_zeros(bits)
+            count += 1
+            bits &= bits - u64(1)
+    return pending[:count]
+
+
+@kernel
+def run_end(opens: np.ndarray, rank: int) -> int:
+    """The rank after the last of the n-gram at `rank`."""
+    word = u64(rank + 1) >> u64(6)
+    bits = opens[word] & (~u64(0) << (u64(rank + 1) & u64(63)))
+    while not bits:
+        word += u64(1)
+        bits = opens[word]
+    return np.int64(word * u64(64) + trailing_zeros(bits))
+
+
+@kernel
+def _run_start(opens: np.ndarray, rank: int) -> int:
+    word = u64(rank) >> u64(6)
+    bits = opens[word] & (~u64(0) >> (u64(63) - (u64(rank) & u64(63))))
+    while not bits:
+        word -= u64(1)
+        bits = opens[word]
+    return np.int64(word * u64(64) + u64(63) - leading_zeros(bits))
+
+
+@kernel
+def run_pass(
+    pending: np.ndarray,
+    order: np.ndarray,
+    opens: np.ndarray,
+    fits: np.ndarray,
+    cells: np.ndarray,
+    weights: np.ndarray,
+    table: np.ndarray,
+    good_wt: int,
+    bad_wt: int,
+    thresh: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Judge the candidates of one length and dot, and flip the gaps of those accepted.
+
+    `cells` and `weights` (empty if all are 1) come shifted by the dot. A gap belongs to one
+    candidate only, so slices of `pending` that share no n-gram can run side by side.
+    Returns what is still pending at this dot, and `first rank << 16 | lanes` per acceptance.
+    """
+    weighted = len(weights) > 0
+    # Fetching the cells in a loop of their own lets the processor overlap the cache misses.
+    fixes = np.empty(len(pending), np.uint16)
+    for at in range(len(pending)):
+        fixes[at] = cells[order[pending[at]]]
+    count = 0
+    for at in range(len(pending)):
+        rank, cell = u64(pending[at]), fixes[at]
+        lanes = cell & table[FIXES, cell >> LANES]
+        pending[u64(count)], fixes[u64(count)] = rank, lanes
+        count += (lanes != 0) & np.int64(fits[rank >> u64(6)] >> (rank & u64(63)))
+
+    accepted = np.empty(count, np.int64)
+    accepted_count = kept = at = 0
+    while at < count:
+        first = np.int64(pending[u64(at)])
+        end = run_end(opens, first)
+        kept_before = kept
+        balances = _balances_of(-thresh)
+        while at < count and pending[u64(at)] < end:
+            ahead = pending[u64(at)]
+            weight = weights[order[ahead]] if weighted else 1
+            balances = _add_to_lanes(balances, fixes[u64(at)], weight * good_wt)
+            pending[u64(kept)] = ahead
+            kept += 1
+            at += 1
+        lanes = _solvent_lanes(balances)
+        if not lanes:
+            # Hopeless, and so is every longer pattern with this dot that contains it.
+            kept = kept_before
+            continue
+        start = _run_start(opens, first)
+        for member in range(start, end):
+            position = order[u64(member)]
+            cell = cells[position]
+            weight = weights[position] if weighted else 1
+            balances = _add_to_lanes(
+                balances, ~cell & table[SPOILS, cell >> LANES], -weight * bad_wt
+            )
+            lanes = _solvent_lanes(balances)
+            if not lanes:
+                break
+        if lanes:
+            for member in range(start, end):
+                position = order[u64(member)]
+                cell = cells[position]
+                right, wrong = (
+                    table[BECOMES_RIGHT, cell >> LANES],
+                    table[BECOMES_WRONG, cell >> LANES],
+                )
+                cells[position] = cell & ~(lanes & right) | lanes & wrong
+            accepted[u64(accepted_count)] = start << 16 | lanes
+            accepted_count += 1
+    return pending[:kept], accepted[:accepted_count]

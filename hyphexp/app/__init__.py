@@ -1,0 +1,1 @@
+"""The command line: Hydra configs, MLflow tracking, plots and reports."""

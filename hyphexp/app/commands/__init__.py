@@ -1,0 +1,1 @@
+"""One module per tool, with `configure(parser)` and `run(arguments) -> exit status`."""

@@ -1,0 +1,1 @@
+"""Protocols, cross-validation and comparisons."""

@@ -1,0 +1,43 @@
+"""Train and score every fold of a split."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+from hyphexp.engines.base import Engine, Fold, Settings, Split, Training
+from hyphexp.patterns.scoring import Counts
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Counts pooled over the folds, and sizes as means over them."""
+
+    counts: Counts
+    trie_nodes: float
+    patterns: float
+    bytes: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    folds: tuple[Training, ...]
+    whole: Training | None = None  # trained on every word: the patterns to ship
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(
+            sum((fold.test for fold in self.folds), Counts()),
+            fmean(fold.trie_nodes for fold in self.folds),
+            fmean(len(fold.patterns) for fold in self.folds),
+            fmean(fold.patterns.byte_size for fold in self.folds),
+        )
+
+
+def evaluate(
+    engine: Engine[Settings], settings: Settings, split: Split, with_whole: bool = False
+) -> Evaluation:
+    """`with_whole` adds a training on every word, which an engine may share with the folds."""
+    if not with_whole:
+        return Evaluation(tuple(engine.train(settings, split)))
+    everything = Fold(frozenset(range(int(split.groups.max()) + 1)))
+    *folds, whole = engine.train(settings, Split(split.groups, (*split.folds, everything)))
+    return Evaluation(tuple(folds), whole)

@@ -1,0 +1,142 @@
+"""The protocols: how a list is cleaned and split, and what a search may see."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hyphexp.engines.base import Fold, Split
+from hyphexp.errors import UserError
+from hyphexp.words.cleaning import Conflict, choose_distinct, merge_subsets, word_keys
+from hyphexp.words.wordlist import Margins, WordList
+
+PROTOCOLS = ("cv", "holdout", "paper")
+_PAPER_MAX_LINE = 50
+_PAPER_MAX_LINES = 20_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    words: WordList  # cleaned; the splits refer to these
+    margins: Margins
+    evaluation: Split  # what a plain run reports
+    tuning: Split  # what a search sees
+    verdict: Split  # what a search reports
+    leaks: bool = False  # test words can stand in training too
+    conflicts: tuple[Conflict, ...] = ()
+
+
+def make_plan(
+    words: WordList,
+    protocol: str = "cv",
+    folds: int = 10,
+    seed: int = 42,
+    left_min: int | None = None,
+    right_min: int | None = None,
+) -> Plan:
+    if protocol not in PROTOCOLS:
+        raise UserError(f"There is no protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
+    if folds < 2:
+        raise UserError(f"protocol.folds must be at least 2, not {folds}.")
+    if not words.breaks.any():
+        raise UserError("The list has no breaks. Mark them with hyphens, as in hy-phen-a-tion.")
+    plan = (
+        _paper_plan(words, folds)
+        if protocol == "paper"
+        else _hashed_plan(words, protocol, folds, seed)
+    )
+    margins = Margins(
+        plan.margins.left if left_min is None else left_min,
+        plan.margins.right if right_min is None else right_min,
+    )
+    if not (plan.words.breaks & margins.allowed_gaps(plan.words.edges)).any():
+        raise UserError(
+            f"The list has no breaks inside the margins {margins.left} and {margins.right}. "
+            "Lower dataset.left_min and dataset.right_min."
+        )
+    return replace(plan, margins=margins)
+
+
+def hash_order(keys: list[bytes], seed: int) -> np.ndarray:
+    """The order of the keys by SHA-256 of: the seed in 8 big-endian bytes, a zero byte, the key."""
+    prefix = seed.to_bytes(8, "big") + b"\0"
+    sha256 = hashlib.sha256
+    digests = np.empty(len(keys), "S32")
+    for start in range(0, len(keys), 65_536):
+        chunk = keys[start : start + 65_536]
+        joined = b"".join([sha256(prefix + key).digest() for key in chunk])
+        digests[start : start + len(chunk)] = np.frombuffer(joined, "S32")
+    # Sorting by the first eight bytes leaves the stable sort next to nothing to do.
+    nearly = np.argsort(digests.view(">u8")[::4].astype(np.uint64))
+    return nearly[np.argsort(digests[nearly], kind="stable")]
+
+
+def cross_validation(groups: np.ndarray, folds: int) -> Split:
+    """Each of the first `folds` groups held out in turn."""
+    every = frozenset(range(folds))
+    return Split(groups, tuple(Fold(every - {held}, frozenset({held})) for held in range(folds)))
+
+
+def _hashed_plan(words: WordList, protocol: str, folds: int, seed: int) -> Plan:
+    keys = word_keys(words)
+    keep, conflicts = choose_distinct(words, keys)
+    order = hash_order(keys, seed)
+    order = order[keep[order]]
+    count = len(order)
+    if protocol == "holdout":
+        _require_words(count, 10, "Use a longer list, or protocol=cv with fewer folds.")
+        bounds = [0, count * 8 // 10, count * 8 // 10 + count // 10, count]
+    else:
+        _require_words(count, folds)
+        bounds = [count * fold // folds for fold in range(folds + 1)]
+    groups = np.zeros(len(words), np.int32)
+    groups[order] = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    if count < len(words):
+        words, groups = words.take(keep), groups[keep]
+    if protocol == "holdout":
+        train, validation, test = (frozenset({group}) for group in range(3))
+        evaluation = verdict = Split(groups, (Fold(train, test),))
+        tuning = Split(groups, (Fold(train, validation),))
+    else:
+        evaluation, tuning = cross_validation(groups, folds), cross_validation(groups, folds - 1)
+        verdict = Split(groups, evaluation.folds[-1:])
+    return Plan(words, Margins(), evaluation, tuning, verdict, conflicts=tuple(conflicts))
+
+
+def _paper_plan(words: WordList, folds: int) -> Plan:
+    if (words.weights == 1).all():
+        words = merge_subsets(words)
+    marks = np.add.reduceat(words.breaks, words.edges[:-1], dtype=np.int64)
+    words = words.take(words.lengths + marks <= _PAPER_MAX_LINE)
+    if (lines := int(words.weights.sum(dtype=np.int64))) > _PAPER_MAX_LINES:
+        raise UserError(
+            f"protocol=paper repeats each line by its weight, which makes {lines:,} lines; "
+            f"the limit is {_PAPER_MAX_LINES:,}. Use protocol=cv."
+        )
+    _require_words(lines, folds)
+    keys = list(zip(words.plain(with_capitals=True), words.marked(), strict=True))
+    order = np.array(sorted(range(len(words)), key=keys.__getitem__))
+    words = words.take(np.repeat(order, words.weights[order]))
+    # The papers know no weight but repetition.
+    words = replace(words, weights=np.ones(lines, np.int32), gap_weights=None)
+    evaluation = cross_validation(np.arange(lines, dtype=np.int32) % folds, folds)
+    every = frozenset(range(folds))
+    tuning = Split(evaluation.groups, (Fold(every, every),))
+    return Plan(words, smallest_margins(words), evaluation, tuning, evaluation, leaks=True)
+
+
+def smallest_margins(words: WordList) -> Margins:
+    """The fewest letters that the list leaves before a break, and after one."""
+    gaps = np.flatnonzero(words.breaks)
+    closing = np.searchsorted(words.edges, gaps)
+    left, right = gaps - words.edges[closing - 1] - 1, words.edges[closing] - gaps
+    return Margins(int(left.min(initial=99)), int(right.min(initial=99)))
+
+
+def _require_words(
+    count: int, needed: int, remedy: str = "Add words, or lower protocol.folds."
+) -> None:
+    if count < needed:
+        raise UserError(
+            f"The list has {count} distinct words, too few for {needed} folds. {remedy}"
+        )

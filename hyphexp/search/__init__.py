@@ -1,0 +1,1 @@
+"""Searching an engine's settings."""

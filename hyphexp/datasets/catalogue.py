@@ -8,6 +8,8 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Entry:
+    """A row of catalogue.csv. What a list lacks is the empty string."""
+
     name: str
     benchmark_name: str
     language: str
@@ -16,6 +18,23 @@ class Entry:
     url: str
     git_blob_sha1: str
     characters: str
+
+    @property
+    def place(self) -> str:
+        """Where the file is looked for under `data_dir`: as in the benchmark's own repository."""
+        return self.url.partition("/data/")[2] or self.own_place
+
+    @property
+    def own_place(self) -> str:
+        """A place that no other list shares, as two versions of one list share `place`."""
+        return f"{self.name}/{self.url.rpartition('/')[2]}"
+
+    @property
+    def format(self) -> str | None:
+        """The format, where the file's extension does not tell it."""
+        if not self.url:
+            return "wiktextract"
+        return "moby" if self.name == "en_moby" else None
 
 
 @cache

@@ -1,11 +1,22 @@
 """From a dataset's name or file to its words."""
 
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hyphexp.datasets.spec import DatasetSpec
+from hyphexp.datasets import bootstrap
+from hyphexp.datasets.catalogue import Entry, catalogue
+from hyphexp.datasets.download import default_data_dir, fetch
+from hyphexp.datasets.spec import DatasetSpec, ListSpec
+from hyphexp.errors import UserError
+from hyphexp.words.editing import correct, join, scale_weights
+from hyphexp.words.options import ReadOptions
 from hyphexp.words.readers import RejectedLine, read_words
-from hyphexp.words.wordlist import WordList
+from hyphexp.words.translate import Translate, read_translate
+from hyphexp.words.wordlist import Margins, WordList
+
+_BOOTSTRAP_CORRECTION_WEIGHT = 5
 
 
 @dataclass(frozen=True)
@@ -21,40 +32,173 @@ class Dataset:
     left_min: int | None = None  # margins that the user or a translate file asked for
     right_min: int | None = None
     rejected: tuple[RejectedLine, ...] = ()
+    altered: bool = False  # not the published list, so its scores are not the published ones
+    files: tuple[Path, ...] = ()  # the word lists that were read
 
 
 def load_dataset(spec: DatasetSpec, data_dir: Path | None = None) -> Dataset:
-    from hyphexp.datasets.catalogue import catalogue
-
-    entry = catalogue().get(spec.name)
-    if entry:
-        import os
-
-        path = Path(data_dir or os.environ["HYPHEXP_DATA_DIR"], entry.url.rpartition("/data/")[2])
-        return Dataset(
-            spec.name,
-            read_words(path).words,
-            entry.url,
-            entry.language,
-            entry.licence,
-            entry.credit,
-            entry.benchmark_name,
-            left_min=spec.left_min,
-            right_min=spec.right_min,
+    translate = read_translate(Path(spec.translate).expanduser()) if spec.translate else None
+    left_min, right_min = spec.left_min, spec.right_min
+    if translate:
+        left_min = translate.margins.left if left_min is None else left_min
+        right_min = translate.margins.right if right_min is None else right_min
+    margins = Margins(
+        Margins.left if left_min is None else left_min,
+        Margins.right if right_min is None else right_min,
+    )
+    loader = _Loader(Path(data_dir or default_data_dir()).expanduser(), margins, translate)
+    if (spec.name == "joined") != bool(spec.lists):
+        raise UserError(
+            "dataset=joined and dataset.lists go together: "
+            "dataset=joined 'dataset.lists=[{name:cs_ujc,weight:3},{path:more.wlh}]'."
         )
-    path = Path(spec.path or "")
-    return Dataset(
-        path.stem,
-        read_words(path).words,
-        str(path),
-        spec.language,
-        left_min=spec.left_min,
-        right_min=spec.right_min,
+    dataset = _joined([loader.load(part) for part in spec.lists or [spec]])
+    if spec.lists:
+        dataset = replace(dataset, words=scale_weights(dataset.words, spec.weight))
+    if spec.corrections:
+        dataset = _corrected(dataset, spec, translate)
+    return replace(
+        dataset,
+        language=spec.language or dataset.language,
+        licence=spec.licence or dataset.licence,
+        credit=spec.credit or dataset.credit,
+        left_min=left_min,
+        right_min=right_min,
     )
 
 
+def list_spec(name_or_path: str) -> DatasetSpec:
+    """What a command's LIST argument means: a file if there is one, else a catalogue name."""
+    is_name = name_or_path in catalogue() or name_or_path in bootstrap.PRESETS
+    if is_name and not Path(name_or_path).is_file():
+        return DatasetSpec(name=name_or_path)
+    return DatasetSpec(path=name_or_path)
+
+
 def load_list(name_or_path: str, data_dir: Path | None = None) -> Dataset:
-    """A command's LIST argument: a file or a catalogue name."""
-    if Path(name_or_path).exists():
-        return load_dataset(DatasetSpec(path=name_or_path), data_dir)
-    return load_dataset(DatasetSpec(name=name_or_path), data_dir)
+    return load_dataset(list_spec(name_or_path), data_dir)
+
+
+@dataclass(frozen=True)
+class _Loader:
+    data_dir: Path
+    margins: Margins
+    translate: Translate | None
+
+    def load(self, spec: ListSpec) -> Dataset:
+        if spec.name == "bootstrap" or spec.name in bootstrap.PRESETS:
+            dataset = self._bootstrapped(spec)
+        elif spec.words or spec.patterns or spec.languages or spec.top:
+            raise UserError("dataset.words, patterns, languages and top need dataset=bootstrap.")
+        elif spec.name in catalogue():
+            dataset = self._catalogued(catalogue()[spec.name], spec)
+        elif spec.path:
+            dataset = self._file(Path(spec.path).expanduser(), spec)
+        elif spec.name == "file":
+            raise UserError("dataset=file needs dataset.path=FILE.")
+        else:
+            names = ", ".join([*catalogue(), *bootstrap.PRESETS])
+            raise UserError(f"There is no list {spec.name!r}. Give a path, or one of {names}.")
+        return replace(dataset, words=scale_weights(dataset.words, spec.weight))
+
+    def _file(self, path: Path, spec: ListSpec) -> Dataset:
+        reading = read_words(path, spec, self.translate)
+        name = path.stem if spec.name == "file" else spec.name
+        return Dataset(
+            name, reading.words, str(path), spec.language, rejected=reading.rejected, files=(path,)
+        )
+
+    def _catalogued(self, entry: Entry, spec: ListSpec) -> Dataset:
+        if entry.url and spec.path:
+            raise UserError(
+                f"{entry.name} is a published list. To read {spec.path}, use dataset=file."
+            )
+        if spec.path:
+            path, is_published = Path(spec.path).expanduser(), False
+        elif entry.url:
+            copy = fetch(entry, self.data_dir, spec.checksum)
+            path, is_published = copy.path, copy.is_published
+            if not is_published:
+                print(
+                    f"Warning: {path} is not the published {entry.name}, so do not compare its "
+                    "scores with published ones. Delete it to download the list.",
+                    file=sys.stderr,
+                )
+        else:
+            raise UserError(
+                f"No copy of {entry.name} is published. Set dataset.path to a Wiktextract dump "
+                "(.jsonl or .jsonl.gz) that holds the language."
+            )
+        language = spec.language or entry.language or None
+        options = replace(spec, format=spec.format or entry.format, language=language)
+        return replace(
+            self._file(path, options),
+            source=entry.url if is_published else str(path),
+            licence=entry.licence,
+            credit=entry.credit,
+            benchmark_name=entry.benchmark_name or None,
+            altered=not is_published or spec.split_over is not None,
+        )
+
+    def _bootstrapped(self, spec: ListSpec) -> Dataset:
+        reading = bootstrap.bootstrap(spec, self.margins, self.data_dir)
+        words = reading.words
+        if self.translate:
+            words = words.under(self.translate.alphabet.including(words.alphabet.letters))
+        languages = bootstrap.languages_of(spec)
+        name = spec.name
+        if languages != bootstrap.PRESETS.get(name) or spec.words:
+            name = f"{Path(spec.words).stem if spec.words else '_'.join(languages)}_bootstrap"
+        return Dataset(
+            name,
+            words,
+            bootstrap.recipe(spec),
+            languages[0] if len(languages) == 1 else None,
+            None if spec.words else "CC BY-SA 4.0 (the words); the labelling patterns' own",
+            None if spec.words else "Robyn Speer, wordfreq; the labelling patterns' authors",
+            pattern_labelled=True,
+            rejected=reading.rejected,
+            files=(Path(spec.words).expanduser(),) if spec.words else (),
+        )
+
+
+def _joined(parts: list[Dataset]) -> Dataset:
+    if len(parts) == 1:
+        return parts[0]
+
+    def every(values: Iterable[str | None]) -> str:
+        return "; ".join(dict.fromkeys(value or "not stated" for value in values))
+
+    languages = {part.language for part in parts}
+    return Dataset(
+        "+".join(part.name for part in parts),
+        join([part.words for part in parts]),
+        every(part.source for part in parts),
+        languages.pop() if len(languages) == 1 else None,
+        every(part.licence for part in parts) if any(part.licence for part in parts) else None,
+        every(part.credit for part in parts) if any(part.credit for part in parts) else None,
+        pattern_labelled=any(part.pattern_labelled for part in parts),
+        rejected=tuple(line for part in parts for line in _named(part.rejected, part.name)),
+        files=tuple(file for part in parts for file in part.files),
+    )
+
+
+def _corrected(dataset: Dataset, spec: DatasetSpec, translate: Translate | None) -> Dataset:
+    path = Path(spec.corrections or "").expanduser()
+    reading = read_words(path, ReadOptions(language=spec.language or dataset.language), translate)
+    weight = spec.correction_weight
+    if weight is None:
+        weight = _BOOTSTRAP_CORRECTION_WEIGHT if dataset.pattern_labelled else 1
+    return replace(
+        dataset,
+        words=correct(dataset.words, scale_weights(reading.words, weight)),
+        source=f"{dataset.source}, corrected by {path}",
+        rejected=dataset.rejected + _named(reading.rejected, path.name),
+        altered=True,
+        files=(*dataset.files, path),
+    )
+
+
+def _named(rejected: tuple[RejectedLine, ...], name: str) -> tuple[RejectedLine, ...]:
+    """Say which of several files the line numbers belong to."""
+    return tuple(replace(line, reason=f"{line.reason} (in {name})") for line in rejected)

@@ -1,17 +1,44 @@
 """Which list to load, and how. These fields are the `dataset.*` keys, so keep the imports light."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hyphexp.words.options import ReadOptions
+
+PYPHEN = "pyphen:"
 
 
 @dataclass
-class DatasetSpec:
-    name: str = "file"  # a catalogue name, `file` or `bootstrap`
+class ListSpec(ReadOptions):
+    """One list: a dataset by itself, or a part of `dataset=joined`."""
+
+    name: str = "file"  # a catalogue name, `file`, `bootstrap`, `cssk_bootstrap` or `joined`
     path: str | None = None
-    format: str | None = None  # by default, the file's extension picks it
-    encoding: str | None = None
-    language: str | None = None  # a tag such as `cs`
+    weight: int = 1  # multiplies the weight of every word
+    checksum: str | None = None  # the git blob id to expect in place of the catalogue's
+    words: str | None = None  # bootstrap: a plain list to label; by default, wordfreq's words
+    languages: list[str] = field(default_factory=list)  # bootstrap: several, for `language`
+    patterns: str | None = None  # bootstrap: what labels the words; by default, pyphen's
+    top: int | None = None  # bootstrap: only this many of each language's commonest words
+
+
+@dataclass
+class DatasetSpec(ListSpec):
+    lists: list[ListSpec] = field(default_factory=list)  # joined: the parts
     left_min: int | None = None  # by default the translate file's, else the protocol's
     right_min: int | None = None
     translate: str | None = None  # a patgen translate file
+    corrections: str | None = None  # a list whose words replace or join the others
+    correction_weight: int | None = None  # by default 5 if patterns made the labels, else 1
     licence: str | None = None  # for exports; the catalogue's lists have their own
     credit: str | None = None
+
+
+def input_files(spec: DatasetSpec) -> list[Path]:
+    """The user's files that loading this dataset reads."""
+    names = [spec.translate, spec.corrections]
+    for part in (spec, *spec.lists):
+        names += [part.path, part.words]
+        if part.patterns and not part.patterns.startswith(PYPHEN):
+            names.append(part.patterns)
+    return [Path(name).expanduser() for name in names if name]

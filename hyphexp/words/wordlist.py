@@ -8,7 +8,7 @@ edges     0         5     8
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ import numpy as np
 from hyphexp.errors import UserError
 from hyphexp.words.alphabet import EDGE, Alphabet, from_code_points, to_code_points
 
+MAX_WORDS = 20_000_000
 MAX_LETTERS = 65_000
 MAX_WEIGHT = 1_000_000_000
 
@@ -139,6 +140,12 @@ class WordList:
         """The words with the character `mark` at their own breaks, or at the given ones."""
         gaps = np.flatnonzero(self.breaks if breaks is None else breaks)
         return from_code_points(np.insert(self.code_points, gaps, ord(mark))).split(chr(EDGE))[1:-1]
+
+    def under(self, alphabet: Alphabet) -> "WordList":
+        """The same words under another alphabet, which must hold all their letters."""
+        if alphabet == self.alphabet:
+            return self
+        return replace(self, alphabet=alphabet, text=alphabet.encode(self.code_points))
 
     def take(self, chosen: np.ndarray) -> "WordList":
         """The words that an index array or a mask picks, under the same alphabet."""

@@ -26,7 +26,7 @@ class Reading:
     rejected: tuple[RejectedLine, ...] = ()
 
 
-def read_words(path: Path) -> Reading:
+def read_words(path: Path, options: object = None, translate: object = None) -> Reading:
     text = unicodedata.normalize("NFC", read_text(path, remedy="Set dataset.encoding."))
     words, weights, lines = [], [], []
     for number, line in enumerate(text.split("\n"), 1):

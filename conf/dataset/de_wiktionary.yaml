@@ -1,0 +1,5 @@
+# German. Wiktionary contributors, prepared by Ondřej Metelka. Licence: CC BY-SA 4.0.
+defaults:
+  - dataset_schema
+
+name: de_wiktionary

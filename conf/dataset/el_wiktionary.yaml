@@ -1,0 +1,5 @@
+# Greek. Wiktionary contributors, prepared by Ondřej Metelka. Licence: CC BY-SA 4.0.
+defaults:
+  - dataset_schema
+
+name: el_wiktionary

@@ -1,0 +1,5 @@
+# English. Grady Ward, Moby Hyphenator II. Licence: public domain.
+defaults:
+  - dataset_schema
+
+name: en_moby

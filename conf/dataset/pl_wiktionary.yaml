@@ -1,0 +1,5 @@
+# Polish. Wiktionary contributors, prepared by Ondřej Metelka. Licence: CC BY-SA 4.0.
+defaults:
+  - dataset_schema
+
+name: pl_wiktionary

@@ -1,0 +1,5 @@
+# Russian. Wiktionary contributors, prepared by Ondřej Metelka. Licence: CC BY-SA 4.0.
+defaults:
+  - dataset_schema
+
+name: ru_wiktionary

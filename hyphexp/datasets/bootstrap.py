@@ -1,0 +1,98 @@
+"""Making a hyphenated list out of plain words and existing patterns."""
+
+import hashlib
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from hyphexp.datasets.spec import PYPHEN, ListSpec
+from hyphexp.errors import UserError
+from hyphexp.files import replacing
+from hyphexp.words.alphabet import Alphabet
+from hyphexp.words.editing import join
+from hyphexp.words.languages import common_words
+from hyphexp.words.readers import Reading, read_words
+from hyphexp.words.wordlist import Margins, WordList
+
+PRESETS = {"cssk_bootstrap": ["cs", "sk"]}
+# Raise this whenever the same recipe would give other words or labels.
+_CACHE_VERSION = 1
+
+
+def languages_of(spec: ListSpec) -> list[str]:
+    return spec.languages or PRESETS.get(spec.name) or ([spec.language] if spec.language else [])
+
+
+def recipe(spec: ListSpec) -> str:
+    languages = languages_of(spec)
+    words = spec.words or f"wordfreq's {', '.join(languages)} words"
+    patterns = spec.patterns or ", ".join(PYPHEN + language for language in languages)
+    return f"pattern-labelled: {words}, hyphenated by {patterns}"
+
+
+def bootstrap(spec: ListSpec, margins: Margins, data_dir: Path) -> Reading:
+    """Label the words inside the margins."""
+    languages = languages_of(spec)
+    if spec.top is not None and spec.top < 1:
+        raise UserError(f"dataset.top must be at least 1, not {spec.top}.")
+    if spec.path:
+        raise UserError("Bootstrapping takes the words to label from dataset.words, not from path.")
+    if spec.words:
+        if not spec.patterns and len(languages) != 1:
+            raise UserError("Name the patterns for dataset.words: dataset.patterns=pyphen:cs, say.")
+        # The words have no marks yet, so a hyphen in one is a real hyphen.
+        reading = read_words(Path(spec.words).expanduser(), spec)
+        words = reading.words.take(np.arange(len(reading.words))[: spec.top])
+        return replace(
+            reading, words=_label(words, spec.patterns or PYPHEN + languages[0], margins)
+        )
+    if not languages:
+        raise UserError(
+            "dataset=bootstrap needs words: set dataset.words to a file, or dataset.language "
+            "(or dataset.languages=[cs,sk]) for wordfreq's."
+        )
+    sources = [(language, spec.patterns or PYPHEN + language) for language in languages]
+    # A user's pattern file can change, and is no slower to apply than to check.
+    cacheable = all(patterns.startswith(PYPHEN) for _, patterns in sources)
+    key = (_CACHE_VERSION, version("wordfreq"), version("pyphen"), sources, spec.top, margins)
+    path = data_dir / "bootstrap" / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.npz"
+    if cacheable and (cached := _load(path)):
+        return Reading(cached)
+    words = join(
+        [
+            _label(WordList.from_marked(common_words(language, spec.top)), patterns, margins)
+            for language, patterns in sources
+        ]
+    )
+    words = replace(words, lines=np.arange(1, len(words) + 1, dtype=np.int32))
+    if cacheable:
+        with suppress(OSError), replacing(path) as scratch, scratch.open("wb") as file:
+            letters = np.array(words.alphabet.letters)
+            np.savez(file, letters=letters, text=words.text, breaks=words.breaks)
+    return Reading(words)
+
+
+def _label(words: WordList, source: str, margins: Margins) -> WordList:
+    from hyphexp.patterns.matcher import Matcher
+    from hyphexp.patterns.reading import read_patterns
+
+    breaks = Matcher(read_patterns(source).patterns).breaks(words, margins)
+    if not breaks.any():
+        raise UserError(f"The patterns {source} break none of the words. Are they for this script?")
+    return replace(words, breaks=breaks)
+
+
+def _load(path: Path) -> WordList | None:
+    """The cached list, unless it is absent or damaged: a zip file has a checksum per array."""
+    try:
+        with path.open("rb") as file, np.load(file) as arrays:
+            letters, text, breaks = str(arrays["letters"]), arrays["text"], arrays["breaks"]
+    except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
+        return None
+    count = len(text) - np.count_nonzero(text) - 1
+    lines = np.arange(1, count + 1, dtype=np.int32)
+    return WordList(Alphabet.of(letters), text, breaks, np.ones(count, np.int32), lines)

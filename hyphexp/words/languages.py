@@ -1,0 +1,69 @@
+"""What the `wordfreq` package knows of a language: its words and its letters."""
+
+import re
+from collections import Counter
+from functools import cache
+
+from hyphexp.errors import UserError
+
+# Rarer letters than this, as a share of running text, come from foreign names and broken files.
+_OWN_LETTER_SHARE = 1e-5
+_SAMPLE_WORDS = 50_000
+# Script codes that stand for several of Unicode's scripts.
+_SCRIPTS = {
+    "Jpan": ("Hani", "Hira", "Kana"),
+    "Kore": ("Hang", "Hani"),
+    "Hans": ("Hani",),
+    "Hant": ("Hani",),
+}
+
+
+def base_language(tag: str) -> str:
+    return re.split("[-_]", tag.strip().lower())[0]
+
+
+def has_frequencies(tag: str) -> bool:
+    import wordfreq
+
+    # Left to itself, wordfreq would answer with the nearest language that it has.
+    return base_language(tag) in wordfreq.available_languages()
+
+
+@cache
+def letter_shares(tag: str) -> dict[str, float]:
+    """The letters of the language's own script, each with its share of running text."""
+    import regex
+    import wordfreq
+    from wordfreq.language_info import get_language_info
+
+    if not has_frequencies(tag):
+        raise UserError(
+            f"wordfreq has no words for the language {tag!r}. Name a list with dataset.words, or "
+            f"choose from {', '.join(sorted(wordfreq.available_languages()))}."
+        )
+    language = base_language(tag)
+    frequencies: dict[str, float] = {}
+    sampled = 0
+    for centibels, words in enumerate(wordfreq.get_frequency_list(language)):
+        for letter, count in Counter("".join(words)).items():
+            frequency = count * wordfreq.cB_to_freq(-centibels)
+            frequencies[letter] = frequencies.get(letter, 0) + frequency
+        if (sampled := sampled + len(words)) > _SAMPLE_WORDS:
+            break
+    script = get_language_info(language)["script"]
+    scripts = "".join(rf"\p{{scx={name}}}" for name in _SCRIPTS.get(script, (script,)))
+    own = regex.compile(rf"(?=[\p{{L}}\p{{M}}])[{scripts}\p{{Inherited}}]|'")
+    total = sum(frequencies.values())
+    return {
+        letter: frequency / total
+        for letter, frequency in frequencies.items()
+        if own.match(letter) and frequency >= total * _OWN_LETTER_SHARE
+    }
+
+
+def common_words(tag: str, top: int | None = None) -> list[str]:
+    """The words that are written in the language's own letters, commonest first."""
+    import wordfreq
+
+    is_own = re.compile(f"[{re.escape(''.join(letter_shares(tag)))}]+").fullmatch
+    return list(filter(is_own, wordfreq.iter_wordlist(base_language(tag))))[:top]

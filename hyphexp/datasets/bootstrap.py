@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hyphexp.datasets.download import is_read_only
 from hyphexp.datasets.spec import PYPHEN, ListSpec
 from hyphexp.errors import UserError
 from hyphexp.files import replacing
@@ -44,7 +45,6 @@ def bootstrap(spec: ListSpec, margins: Margins, data_dir: Path) -> Reading:
     if spec.words:
         if not spec.patterns and len(languages) != 1:
             raise UserError("Name the patterns for dataset.words: dataset.patterns=pyphen:cs, say.")
-        # The words have no marks yet, so a hyphen in one is a real hyphen.
         reading = read_words(Path(spec.words).expanduser(), spec)
         words = reading.words.take(np.arange(len(reading.words))[: spec.top])
         return replace(
@@ -69,7 +69,7 @@ def bootstrap(spec: ListSpec, margins: Margins, data_dir: Path) -> Reading:
         ]
     )
     words = replace(words, lines=np.arange(1, len(words) + 1, dtype=np.int32))
-    if cacheable:
+    if cacheable and not is_read_only(data_dir):
         with suppress(OSError), replacing(path) as scratch, scratch.open("wb") as file:
             letters = np.array(words.alphabet.letters)
             np.savez(file, letters=letters, text=words.text, breaks=words.breaks)

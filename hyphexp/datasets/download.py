@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,11 @@ def default_data_dir() -> Path:
     return platformdirs.user_cache_path("hyphexp")
 
 
+def is_read_only(data_dir: Path) -> bool:
+    """Whether the folder is marked so. Root could write there anyway, and should not."""
+    return data_dir.is_dir() and not data_dir.stat().st_mode & stat.S_IWUSR
+
+
 def git_blob_id(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
@@ -48,6 +54,9 @@ def fetch(entry: Entry, data_dir: Path, checksum: str | None = None) -> LocalCop
     mirror = os.environ.get("HYPHEXP_MIRROR")
     url = f"{mirror.rstrip('/')}/{place}" if mirror else entry.url
     path = (data_dir / place).absolute()
+    remedy = "(set data_dir or HYPHEXP_DATA_DIR to another folder)"
+    if is_read_only(data_dir):
+        raise _failure(entry, url, path, f"{data_dir} is read-only {remedy}")
     try:
         with replacing(path) as scratch:
             _download(entry, url, scratch, path)
@@ -55,10 +64,7 @@ def fetch(entry: Entry, data_dir: Path, checksum: str | None = None) -> LocalCop
             if not (git_blob_id(data) == checksum.lower() if checksum else _matches(entry, data)):
                 raise _failure(entry, url, path, "what came fails the checksum")
     except OSError as error:
-        raise UserError(
-            f"Cannot store {entry.name} at {path}: {error.strerror}. Set data_dir or "
-            "HYPHEXP_DATA_DIR to a folder that you can write to."
-        ) from error
+        raise _failure(entry, url, path, f"{error.strerror} {remedy}") from error
     return LocalCopy(path, _matches(entry, data))
 
 

@@ -131,6 +131,10 @@ class _Loader:
             )
         language = spec.language or entry.language or None
         options = replace(spec, format=spec.format or entry.format, language=language)
+        if is_published and not options.format:
+            # Nothing is left to guess: a stray `=` or digit in a published list is only that.
+            format_name = "weighted" if path.suffix == ".wlhw" else "plain"
+            options = replace(options, format=format_name, marks=spec.marks or "-")
         return replace(
             self._file(path, options),
             source=entry.url if is_published else str(path),

@@ -9,6 +9,7 @@ from hyphexp.errors import UserError
 # Rarer letters than this, as a share of running text, come from foreign names and broken files.
 _OWN_LETTER_SHARE = 1e-5
 _SAMPLE_WORDS = 50_000
+_DOTLESS_I_LANGUAGES = ("tr", "az", "crh", "gag")
 # Script codes that stand for several of Unicode's scripts.
 _SCRIPTS = {
     "Jpan": ("Hani", "Hira", "Kana"),
@@ -20,6 +21,14 @@ _SCRIPTS = {
 
 def base_language(tag: str) -> str:
     return re.split("[-_]", tag.strip().lower())[0]
+
+
+def lower_case(text: str, tag: str | None = None) -> str:
+    """Lower-case letter for letter, so that every position stays where it was."""
+    if tag and base_language(tag) in _DOTLESS_I_LANGUAGES:
+        text = text.replace("I", "ı")
+    # The only capital that `lower` turns into two characters.
+    return text.replace("İ", "i").lower()
 
 
 def has_frequencies(tag: str) -> bool:

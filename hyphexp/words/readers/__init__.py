@@ -1,42 +1,129 @@
-"""Word-list files in."""
+"""Word-list files in. A format's parser finds the entries; `packing` makes words of them."""
 
 import re
-import unicodedata
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
 from hyphexp.errors import UserError
-from hyphexp.files import read_text
-from hyphexp.words.alphabet import to_code_points
-from hyphexp.words.wordlist import WordList
+from hyphexp.words.editing import split_long
+from hyphexp.words.options import BREAKS, FORMATS, SPELLINGS, ReadOptions
+from hyphexp.words.readers import lines
+from hyphexp.words.readers.entries import Entries, Reading, RejectedLine, Source
+from hyphexp.words.readers.packing import is_letter, pack
+from hyphexp.words.readers.table import parse_table
+from hyphexp.words.readers.tex import parse_tex
+from hyphexp.words.readers.wiktextract import parse_wiktextract
+from hyphexp.words.translate import Translate
+from hyphexp.words.wordlist import MAX_WORDS, WordList
+
+__all__ = ["Reading", "RejectedLine", "read_words"]
+
+_PARSERS: dict[str, Callable[[Source], Entries]] = {
+    "plain": lines.parse_plain,
+    "weighted": lines.parse_weighted,
+    "patgen": lines.parse_patgen,
+    "moby": lines.parse_moby,
+    "tex": parse_tex,
+    "csv": parse_table,
+    "tsv": parse_table,
+    "wiktextract": parse_wiktextract,
+    "trennmuster": lines.parse_trennmuster,
+}
+_EXTENSIONS = {f".{name}": name for name in FORMATS} | {
+    ".wlhw": "weighted",
+    ".tab": "tsv",
+    **dict.fromkeys((".jsonl", ".ndjson", ".json", ".jsonl.gz", ".json.gz"), "wiktextract"),
+}
+_NOT_TEXT = (".gz", ".bz2", ".xz", ".zip", ".xlsx", ".xls", ".ods", ".docx", ".odt", ".pdf")
+# So many rejected lines stop nothing, as long as there are more words.
+_FEW_LINES = 5
+# What most of the rejected lines look like, and what to do about it.
+_CAUSES = {
+    r"^\W*\\hyphenation|^\\": "For TeX, set dataset.format=tex, and write letters in Unicode.",
+    r'^\[?\{"': "For a Wiktextract dump, set dataset.format=wiktextract; it has an object a line.",
+    r";-\d-|^\w+;\w+[<>=]": "For a Trennmuster list, set dataset.format=trennmuster.",
+    r"\S\s*[\t;,]\s*\S": "For a table, set dataset.format=csv; dataset.column picks the column.",
+    r"^[0-9]|[0-9]$": "For weights before the words, set dataset.format=weighted or patgen.",
+    r"\S\s+\S": "Put one word on each line, and its weight, if any, first.",
+    r"[\x80-\xbf×÷ˇ˘˙˛˝†-\u2122\ufffd]": "Is the file in another encoding? Set dataset.encoding.",
+    r"\w[^\w\s-]\w|_": "If that character marks the breaks, name it with dataset.marks.",
+}
 
 
-@dataclass(frozen=True)
-class RejectedLine:
-    line: int
-    text: str
-    reason: str
+def read_words(
+    path: Path, options: ReadOptions | None = None, translate: Translate | None = None
+) -> Reading:
+    """Read a list in any format. Lines that cannot be words come back in `rejected`."""
+    source = Source(path, options or ReadOptions(), translate)
+    _check_options(source.options)
+    entries = _PARSERS[_format(source)](source)
+    if len(entries.words) > MAX_WORDS:
+        raise UserError(f"{path} has {len(entries.words):,} words; the limit is {MAX_WORDS:,}.")
+    words = pack(entries, source)
+    rejected = tuple(
+        sorted(set(entries.rejected), key=lambda line: (line.line, line.reason, line.text))
+    )
+    if words is None or _too_many(rejected, words, source.options.max_rejected):
+        raise _refusal(path, rejected, words)
+    if source.options.split_over:
+        words = split_long(words, source.options.split_over)
+    return Reading(words, rejected)
 
 
-@dataclass(frozen=True)
-class Reading:
-    words: WordList
-    rejected: tuple[RejectedLine, ...] = ()
+def _check_options(options: ReadOptions) -> None:
+    for key, value, choices in (
+        ("format", (options.format or "plain").lower(), FORMATS),
+        ("spelling", options.spelling, SPELLINGS),
+        ("breaks", options.breaks, BREAKS),
+    ):
+        if value not in choices:
+            raise UserError(f"dataset.{key} cannot be {value!r}. Choose from {', '.join(choices)}.")
+    if options.split_over is not None and options.split_over < 1:
+        raise UserError(f"dataset.split_over must be at least 1, not {options.split_over}.")
+    if not 0 <= options.max_rejected <= 1:
+        raise UserError(f"dataset.max_rejected is a share from 0 to 1, not {options.max_rejected}.")
+    if any(mark.isalnum() and is_letter(mark) for mark in options.marks or ""):
+        raise UserError(f"dataset.marks takes the marks themselves, as '=', not {options.marks!r}.")
 
 
-def read_words(path: Path, options: object = None, translate: object = None) -> Reading:
-    text = unicodedata.normalize("NFC", read_text(path, remedy="Set dataset.encoding."))
-    words, weights, lines = [], [], []
-    for number, line in enumerate(text.split("\n"), 1):
-        found = re.fullmatch(r"(\d*)(\S+)", line.strip(), re.ASCII)
-        if found:
-            words.append(found[2])
-            weights.append(int(found[1] or 1))
-            lines.append(number)
-    if not words:
-        raise UserError(f"{path} holds no words.")
-    packed = WordList.from_marked([word.lower() for word in words], "-", weights, lines)
-    written = to_code_points("\0".join(["", *words, ""]).replace("-", ""))
-    return Reading(replace(packed, capitals=np.not_equal(written, packed.code_points)))
+def _format(source: Source) -> str:
+    if source.options.format:
+        return source.options.format.lower()
+    name = source.path.name.lower()
+    for extension, format_name in _EXTENSIONS.items():
+        if name.endswith(extension):
+            return format_name
+    if name.endswith(_NOT_TEXT):
+        raise UserError(
+            f"{source.path} is not a text file. Unpack it, or save it as CSV or plain text. "
+            "For a gzipped Wiktextract dump, set dataset.format=wiktextract."
+        )
+    return "plain"
+
+
+def _too_many(rejected: tuple[RejectedLine, ...], words: WordList, share: float) -> bool:
+    title = sum(line.line < words.lines[0] for line in rejected[:_FEW_LINES])
+    count = len(rejected) - title
+    if not share:
+        return count > 0
+    return count > share * (count + len(words)) and count > min(_FEW_LINES, len(words))
+
+
+def _refusal(path: Path, rejected: tuple[RejectedLine, ...], words: WordList | None) -> UserError:
+    if not rejected:
+        return UserError(f"{path} holds no words.")
+    reason = Counter(line.reason for line in rejected).most_common(1)[0][0]
+    alike = [line for line in rejected if line.reason == reason]
+    sample = [line.text for line in alike[:: len(alike) // 100 + 1]]
+    message = (
+        f"{path}: {len(rejected):,} of its lines cannot be words, and {len(words or ()):,} can. "
+        f"For one, line {alike[0].line}, {alike[0].text[:60]!r}, {reason}."
+    )
+    for pattern, remedy in _CAUSES.items():
+        if 4 * sum(bool(re.search(pattern, text)) for text in sample) > len(sample):
+            message += f" {remedy}"
+            break
+    if words is not None:
+        message += " To go on without these lines, set dataset.max_rejected=1 (--max-rejected)."
+    return UserError(message)

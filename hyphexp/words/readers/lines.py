@@ -1,0 +1,152 @@
+"""The formats with a word on each line: plain, weighted, patgen, Moby and Trennmuster."""
+
+import re
+import unicodedata
+from itertools import compress
+
+from hyphexp.errors import UserError
+from hyphexp.words.readers.entries import ENCODING_REMEDY, HEADING, Entries, Source
+from hyphexp.words.readers.marks import NOTATION_SHARE, unify_marks
+from hyphexp.words.wordlist import MAX_WEIGHT
+
+_DIGITS = "0123456789"
+_COMMENT = re.compile(r"(?:^|\s)(?:#|%|//).*")
+# A list of one column that went through a spreadsheet.
+_CELL = re.compile(r'[,;\s]*(?:"([^"]*)"|([^",;\s]*))[,;\s]*')
+_WEIGHT_DIGITS = re.compile(r"[0-9]+\s*[^\W\d]\S*|\S*-[0-9][^\W\d]\S*")
+# For each spelling its fields, counted from 1; the first that is filled holds.
+_TRENNMUSTER_FIELDS = {
+    "traditional": (6, 5, 3, 2),
+    "reformed": (7, 5, 4, 2),
+    "swiss": (8, 6, 5, 3, 2),
+}
+
+
+def parse_plain(source: Source) -> Entries:
+    entries = _filled_lines(source.lines(), source)
+    _drop_heading(entries)
+    unify_marks(entries, source)
+    if not source.options.format and any(map("".join(entries.words).__contains__, _DIGITS)):
+        found = list(compress(entries.lines, map(_WEIGHT_DIGITS.fullmatch, entries.words)))
+        if len(found) > max(1, NOTATION_SHARE * len(entries.words)):
+            raise source.error(
+                found[0],
+                f"a digit, as in {len(found):,} lines. Set dataset.format (--format) to weighted "
+                "if it weights its own line, to patgen if it weights all later lines or one gap, "
+                "or to plain to leave these lines out.",
+            )
+    return entries
+
+
+def parse_weighted(source: Source) -> Entries:
+    entries = _filled_lines(source.lines(), source)
+    _drop_heading(entries)
+    written = entries.words
+    words = [word.lstrip(_DIGITS) for word in written]
+    numbers = [line[: len(line) - len(word)] for line, word in zip(written, words, strict=True)]
+    values = {number: whole_number(number or "1") for number in set(numbers)}
+    entries.words = [word.lstrip() for word in words]
+    entries.weights = [values[number] for number in numbers]
+    unify_marks(entries, source)
+    return entries
+
+
+def parse_patgen(source: Source) -> Entries:
+    entries = _filled_lines(source.lines(), source)
+    no_break, *breaks = source.translate.marks if source.translate else ".-*"
+    table = str.maketrans(dict.fromkeys("." + no_break) | dict.fromkeys(breaks, "-"))
+    weight = 1
+    rows = zip(entries.words, entries.lines, strict=True)
+    # patgen compares bytes. Only a file that was saved wholly decomposed is composed again.
+    compose = not source.translate and all(
+        unicodedata.is_normalized("NFD", word) for word in entries.words
+    )
+    entries = Entries(file_lines=entries.file_lines, gap_digits=True, compose=compose)
+    for text, line in rows:
+        word = text.lstrip(_DIGITS)
+        digits = text[: len(text) - len(word)]
+        if " " in word:
+            word = text  # no word, so its digits are no weight either
+        elif len(digits) > 1:
+            raise source.error(
+                line,
+                f"patgen reads the weight {digits} as {digits[-1]}. Use one digit, or set "
+                "dataset.format=weighted, where a number weights its own line only.",
+            )
+        elif digits:
+            weight = int(digits)
+        if word := word.translate(table).strip("-"):
+            entries.add(word, line, weight)
+    return entries
+
+
+def parse_moby(source: Source) -> Entries:
+    lines = source.lines("macintosh")
+    if not any("•" in line for line in lines):
+        raise UserError(f"{source.path} has none of Moby's bullets. {ENCODING_REMEDY}")
+    entries = Entries(file_lines=lines)
+    for number, line in enumerate(lines, 1):
+        # A phrase or a compound gives each of its words.
+        for word in _COMMENT.sub("", line).replace("-", " ").split():
+            entries.add(word.strip("•").replace("•", "-"), number)
+    return entries
+
+
+def parse_trennmuster(source: Source) -> Entries:
+    entries = Entries(file_lines=source.lines())
+    joints_only = source.options.breaks == "compounds"
+    wanted = _TRENNMUSTER_FIELDS[source.options.spelling]
+
+    def mark(run: re.Match[str]) -> str:
+        is_break = "." not in run[0] and ("=" in run[0] or not joints_only)
+        return "-" if is_break else ""
+
+    for number, line in enumerate(entries.file_lines or (), 1):
+        fields = [field.strip() for field in line.partition("#")[0].split(";")]
+        if not any(fields[1:]):
+            if fields[0]:
+                entries.reject(number, line, "has no fields after a semicolon")
+            continue
+        forms = (fields[at - 1] for at in wanted if at <= len(fields))
+        # A word that is not in this spelling has no form.
+        form = next((form for form in forms if not re.fullmatch(r"(-\d-)?", form)), "")
+        if "[" in form:
+            entries.reject(number, line, "has two readings, [a/b]")
+        elif form:
+            form = re.sub(r"\{([^/{}]*)/[^{}]*\}", r"\1", form)
+            entries.add(re.sub(r"[-=<>·]+\.*|\.+", mark, form), number)
+    return entries
+
+
+def whole_number(digits: str) -> int:
+    """A weight. One too long to convert comes out as just over the limit."""
+    return min(int(digits.lstrip("0")[: len(str(MAX_WEIGHT)) + 1] or 0), MAX_WEIGHT + 1)
+
+
+def _filled_lines(lines: list[str], source: Source) -> Entries:
+    """The lines without comments and blanks. Each step is skipped if the file has no need of it."""
+    text = "".join(lines)
+    marks = source.options.marks or ""
+    words = lines
+    if "#" in text or "%" in text or "//" in text:
+        words = [_COMMENT.sub("", word) for word in words]
+    if any(character in text and character not in marks for character in '",;'):
+        cells = zip(words, map(_CELL.fullmatch, words), strict=True)
+        words = [(cell[1] or cell[2] or "") if cell else word for word, cell in cells]
+    words = list(map(str.strip, words))
+    numbers = list(compress(range(1, len(words) + 1), words))
+    return Entries(list(filter(None, words)), numbers, [1] * len(numbers), file_lines=lines)
+
+
+def _drop_heading(entries: Entries) -> None:
+    """A title of several words is rejected like any phrase. One of a single word is found here."""
+    words, lines = entries.words, entries.lines
+    first = next((index for index, word in enumerate(words[:10]) if " " not in word), len(words))
+    if first + 1 >= len(words):
+        return
+    word, after = words[first], lines[first + 1 : first + 3]
+    underlined = not words[first + 1].strip("-=")
+    stands_apart = after[0] > lines[first] + 1 and after[-1] == after[0] + 1
+    is_title = word.isalpha() and word[0].isupper() and (underlined or stands_apart)
+    if is_title or HEADING.fullmatch(word):
+        entries.drop({first: "is a heading"})

@@ -1,5 +1,7 @@
 """Liang's algorithm: at each gap the highest value of any matching pattern wins; odd breaks."""
 
+from typing import Any
+
 import numpy as np
 
 from hyphexp.kernel import kernel
@@ -8,30 +10,55 @@ from hyphexp.words.alphabet import EDGE
 from hyphexp.words.wordlist import Margins, WordList
 
 _ROOT = 0
-_CODE_POINT_BITS = 21
+_CODE_BITS = 21
+# The shallowest nodes get a full row of moves, as far as this many cells go.
+_DENSE_CELLS = 1 << 20
+# One 64-bit word holds the last eight gaps, a byte each. The value v is written as v set bits,
+# so that OR takes the maximum. Values that are higher or further back go into linked lists.
+_WINDOW = 8
+_BYTE_VALUES = np.array([byte.bit_length() for byte in range(256)], np.uint8)
 
 
 class Matcher:
-    """An Aho-Corasick automaton over the patterns, with its edges in one hash table."""
+    """An Aho-Corasick automaton over the patterns, which may come in any order.
 
-    def __init__(self, patterns: PatternSet) -> None:
+    With `longest_only` it matches as libhyphen does: at each letter it takes the longest text
+    that ends there and begins any pattern, and applies that text's own pattern alone.
+    """
+
+    def __init__(self, patterns: PatternSet, longest_only: bool = False) -> None:
         self.patterns = patterns
-        self._automaton = _build(patterns.letters, patterns.values, patterns.offsets)
+        # The edge has code 0. The last entry stands for every letter that no pattern has.
+        known = np.zeros(int(patterns.letters.max(initial=EDGE)) + 2, np.bool_)
+        known[patterns.letters] = known[EDGE] = True
+        unknown = int(known.sum())
+        self._codes = np.where(known, known.cumsum() - 1, unknown).astype(np.uint32)
+        self._automaton = _build(
+            self._codes[patterns.letters],
+            patterns.values,
+            patterns.offsets,
+            unknown + 1,
+            max(_DENSE_CELLS // (unknown + 1), 1),
+            longest_only,
+        )
 
     def values(self, code_points: np.ndarray) -> np.ndarray:
         """The winning value at each gap of a packed text, which starts and ends with an edge."""
-        return _match(np.require(code_points, np.uint32, "CW"), *self._automaton)
+        return _match(np.require(code_points, np.uint32, ["C", "W"]), self._codes, *self._automaton)
+
+    def odd(self, code_points: np.ndarray) -> np.ndarray:
+        """The gaps of a packed text that the patterns would break, margins aside."""
+        return (self.values(code_points) & 1).view(np.bool_)
 
     def breaks(self, words: WordList, margins: Margins) -> np.ndarray:
         """Where the patterns break the words, in the layout of `words.breaks`."""
-        odd = (self.values(words.code_points) & 1).view(np.bool_)
-        return odd & margins.allowed_gaps(words.edges)
+        return self.odd(words.code_points) & margins.allowed_gaps(words.edges)
 
 
 @kernel
-def _slot(table: np.ndarray, node: int, letter: int) -> int:
-    """The row of (key, child) for an edge, or the empty row where it belongs."""
-    key = node << _CODE_POINT_BITS | letter
+def _slot(table: np.ndarray, node: Any, letter: Any) -> Any:
+    """The row of (key, child) for an edge of the trie, or the empty row where it belongs."""
+    key = node << _CODE_BITS | letter
     mask = len(table) - 1
     row = (key * 0x2545F4914F6CDD1D >> 32) & mask
     while table[row, 1] != _ROOT and table[row, 0] != key:
@@ -40,33 +67,31 @@ def _slot(table: np.ndarray, node: int, letter: int) -> int:
 
 
 @kernel
-def _step(table: np.ndarray, fallback: np.ndarray, node: int, letter: int) -> int:
-    while True:
-        child = table[_slot(table, node, letter), 1]
-        if child != _ROOT or node == _ROOT:
-            return child
-        node = fallback[node]
-
-
-@kernel
 def _build(
-    letters: np.ndarray, values: np.ndarray, offsets: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    letters: np.ndarray,
+    values: np.ndarray,
+    offsets: np.ndarray,
+    width: int,
+    dense_rows: int,
+    longest_only: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Grow the trie a depth at a time, so that each node's fallback is complete before it.
 
-    A node's outputs form a linked list of (distance back, value, next), whose tail is the list
-    of its fallback.
+    A node's far outputs form a linked list of (distance back, value, next), whose tail is the
+    list of its fallback.
     """
     rows = 16
     while rows < 2 * len(letters):
         rows *= 2
     table = np.zeros((rows, 2), np.int64)
+    moves = np.zeros((min(dense_rows, len(letters) + 1), width), np.uint32)
     fallback = np.zeros(len(letters) + 1, np.int64)
-    first_output = np.zeros(len(letters) + 1, np.int64)
-    outputs = np.zeros((len(values) + 1, 3), np.int32)
+    near = np.zeros(len(letters) + 1, np.int64)
+    first_far = np.zeros(len(letters) + 1, np.int64)
+    far = np.zeros((len(values) + 1, 3), np.int64)
     reached = np.zeros(len(offsets) - 1, np.int64)
     growing = np.arange(len(offsets) - 1)
-    growing_count, nodes, output_count, depth = len(growing), 1, 1, 0
+    growing_count, nodes, far_count, depth = len(growing), 1, 1, 0
     while growing_count:
         depth += 1
         kept = 0
@@ -75,10 +100,16 @@ def _build(
             parent, letter = reached[pattern], np.int64(letters[offsets[pattern] + depth - 1])
             row = _slot(table, parent, letter)
             if table[row, 1] == _ROOT:
-                if parent != _ROOT:
-                    fallback[nodes] = _step(table, fallback, fallback[parent], letter)
-                first_output[nodes] = first_output[fallback[nodes]]
-                table[row, 0] = parent << _CODE_POINT_BITS | letter
+                suffix = parent
+                while suffix != _ROOT and fallback[nodes] == _ROOT:
+                    suffix = fallback[suffix]
+                    fallback[nodes] = table[_slot(table, suffix, letter), 1]
+                if not longest_only:
+                    near[nodes] = near[fallback[nodes]]
+                    first_far[nodes] = first_far[fallback[nodes]]
+                if parent < len(moves):
+                    moves[parent, letter] = nodes
+                table[row, 0] = parent << _CODE_BITS | letter
                 table[row, 1] = nodes
                 nodes += 1
             node = reached[pattern] = table[row, 1]
@@ -86,36 +117,57 @@ def _build(
                 growing[kept] = pattern
                 kept += 1
                 continue
-            for gap in range(depth + 1):
-                value = values[offsets[pattern] + pattern + gap]
-                if value:
-                    outputs[output_count, 0] = depth - gap
-                    outputs[output_count, 1] = value
-                    outputs[output_count, 2] = first_output[node]
-                    first_output[node] = output_count
-                    output_count += 1
+            for distance in range(depth + 1):
+                value = np.int64(values[offsets[pattern] + pattern + depth - distance])
+                if distance < _WINDOW and value <= 8:
+                    near[node] |= ((1 << value) - 1) << 8 * distance
+                elif value:
+                    far[far_count, 0] = distance
+                    far[far_count, 1] = value
+                    far[far_count, 2] = first_far[node]
+                    first_far[node] = far_count
+                    far_count += 1
         growing_count = kept
-    return table, fallback, first_output, outputs
+    for node in range(1, min(nodes, len(moves))):
+        # A child is deeper, and so has a higher number, than any move of the fallback.
+        for code in range(width):
+            moves[node, code] = max(moves[node, code], moves[fallback[node], code])
+    return moves, table, fallback, near, first_far, far
 
 
 @kernel
 def _match(
     text: np.ndarray,
+    codes: np.ndarray,
+    moves: np.ndarray,
     table: np.ndarray,
     fallback: np.ndarray,
-    first_output: np.ndarray,
-    outputs: np.ndarray,
+    near: np.ndarray,
+    first_far: np.ndarray,
+    far: np.ndarray,
 ) -> np.ndarray:
-    values = np.zeros(len(text) + 1, np.uint8)
-    word_start = node = table[_slot(table, np.int64(_ROOT), np.int64(EDGE)), 1]
-    for position in range(1, len(text)):
-        letter = np.int64(text[position])
-        node = _step(table, fallback, node, letter)
-        output = first_output[node]
+    # The gap before letter i is values[i + _WINDOW - 1]: the window starts before the text.
+    values = np.zeros(len(text) + _WINDOW, np.uint8)
+    word_start = node = np.int64(moves[_ROOT, EDGE])
+    window = 0
+    for position in range(1, len(text) + _WINDOW - 1):
+        code_point = text[position] if position < len(text) else EDGE
+        letter = np.int64(codes[min(code_point, len(codes) - 1)])
+        while node >= len(moves):
+            child = table[_slot(table, node, letter), 1]
+            if child != _ROOT:
+                break
+            node = fallback[node]
+        else:
+            child = np.int64(moves[node, letter])
+        node = child
+        window = window << 8 | near[node]
+        values[position + 1] = max(values[position + 1], _BYTE_VALUES[window >> 56 & 0xFF])
+        output = first_far[node] if position < len(text) else 0
         while output:
-            gap = position + 1 - outputs[output, 0]
-            values[gap] = max(values[gap], outputs[output, 1])
-            output = outputs[output, 2]
+            gap = position + _WINDOW - far[output, 0]
+            values[gap] = max(values[gap], far[output, 1])
+            output = far[output, 2]
         if letter == EDGE:
             node = word_start
-    return values[:-1]
+    return values[_WINDOW - 1 : -1]

@@ -7,9 +7,10 @@ offsets   0         3    5
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -47,10 +48,15 @@ class PatternSet:
             ord(letter): code for code, letter in enumerate(alphabet.letters if alphabet else "", 1)
         }
         ordered = sorted(merged, key=lambda letters: letters.translate(codes))
+        return cls.packed({letters: merged[letters] for letters in ordered})
+
+    @classmethod
+    def packed(cls, patterns: Mapping[str, Sequence[int]]) -> "PatternSet":
+        """Pack patterns as they are: in their own order, and with those that have no value."""
         return cls(
-            to_code_points("".join(ordered)).copy(),
-            np.array([value for letters in ordered for value in merged[letters]], np.uint8),
-            np.cumsum([0, *map(len, ordered)], dtype=np.int64),
+            to_code_points("".join(patterns)).copy(),
+            np.fromiter(chain.from_iterable(patterns.values()), np.uint8),
+            np.cumsum([0, *map(len, patterns)], dtype=np.int64),
         )
 
     @classmethod
@@ -60,6 +66,14 @@ class PatternSet:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def followed_by(self, other: "PatternSet") -> "PatternSet":
+        """Both sets, neither merged nor sorted, which is enough for matching."""
+        return PatternSet(
+            np.concatenate([self.letters, other.letters]),
+            np.concatenate([self.values, other.values]),
+            np.concatenate([self.offsets, other.offsets[1:] + self.offsets[-1]]),
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PatternSet) and self.text() == other.text()

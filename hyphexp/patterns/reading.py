@@ -1,28 +1,91 @@
-"""Pattern files in."""
+"""Pattern files in: from a path or `pyphen:LANG` to a `PatternFile`."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
+from hyphexp.errors import UserError
 from hyphexp.files import read_text
-from hyphexp.patterns.patternset import PatternSet
+from hyphexp.patterns.formats.dic import read_dic, stated_charset
+from hyphexp.patterns.formats.plain import read_exceptions, read_plain
+from hyphexp.patterns.formats.tex import is_tex, read_header, read_tex
+from hyphexp.patterns.patternfile import PatternFile
+from hyphexp.patterns.provenance import Provenance, read_result
 
-
-@dataclass(frozen=True)
-class PatternFile:
-    patterns: PatternSet
+_PYPHEN = "pyphen:"
+_RUN_PATTERNS = "patterns.pat"
 
 
 def read_patterns(source: str | Path) -> PatternFile:
-    """Read a pattern file, or `pyphen:LANG`."""
-    if str(source).startswith("pyphen:"):
-        import pyphen
+    """Read patgen's output, a TeX file, a `.pat.txt`, a `.dic`, a run's folder or `pyphen:LANG`."""
+    if str(source).lower().startswith(_PYPHEN):
+        file = _read_pyphen(str(source)[len(_PYPHEN) :])
+    else:
+        file = _read_file(Path(source).expanduser())
+    if not len(file.main_level) and not file.exceptions:
+        raise UserError(f"{file.source} holds no patterns, which look like .hy3ph or a1b.")
+    return file
 
-        path = pyphen.LANGUAGES[pyphen.language_fallback(str(source).removeprefix("pyphen:"))]
-        encoding = path.read_bytes().split(b"\n")[0].decode().strip()
-        lines = read_text(Path(str(path)), encoding).splitlines()[1:]
-        return PatternFile(
-            PatternSet.parse(
-                x.strip() for x in lines if x.strip() and not x[0].isupper() and x[0] not in "%#"
-            )
+
+def pyphen_source(language: str) -> str | None:
+    """The `pyphen:LANG` source for a language tag, if Pyphen has a dictionary for it."""
+    import pyphen
+
+    name = pyphen.language_fallback(language)
+    return _PYPHEN + name if name else None
+
+
+def _read_pyphen(language: str) -> PatternFile:
+    import pyphen
+
+    source = pyphen_source(language)
+    if not source:
+        raise UserError(
+            f"Pyphen has no dictionary for {language!r}. It has: {', '.join(pyphen.LANGUAGES)}."
         )
-    return PatternFile(PatternSet.parse(read_text(Path(source)).split()))
+    name = source.removeprefix(_PYPHEN)
+    path = Path(str(pyphen.LANGUAGES[name]))
+    file = read_dic(read_text(path, stated_charset(path) or "utf-8"), source)
+    origin = f"From {path.name} in Pyphen {pyphen.__version__}, whose READMEs give its licence."
+    provenance = Provenance(name.replace("_", "-"), history=(origin, *file.provenance.history))
+    return replace(file, provenance=provenance, source=source)
+
+
+def _read_file(path: Path) -> PatternFile:
+    if path.is_dir():
+        if not (path / _RUN_PATTERNS).exists():
+            raise UserError(
+                f"{path} has no {_RUN_PATTERNS}. Name a pattern file, or a finished run's folder."
+            )
+        path /= _RUN_PATTERNS
+    if charset := stated_charset(path):
+        remedy = "The first line must name the file's real encoding."
+        return read_dic(read_text(path, charset, remedy), str(path))
+    if path.suffix.lower() == ".dic":
+        raise UserError(
+            f"{path}, line 1: a libhyphen .dic starts with its encoding, such as UTF-8."
+        )
+    text = read_text(path)
+    if is_tex(text):
+        return read_tex(text, str(path))
+    if path.name.lower().endswith(".pat.txt"):
+        return _read_with_companions(path, text)
+    file = PatternFile(read_plain(text, str(path)), source=str(path))
+    if path.name == _RUN_PATTERNS and (result := path.with_name("result.json")).exists():
+        provenance, margins = read_result(result)
+        return replace(file, provenance=provenance, margins=margins)
+    return file
+
+
+def _read_with_companions(path: Path, text: str) -> PatternFile:
+    """hyph-utf8 keeps the exceptions in `.hyp.txt`, and the margins in `../tex/*.tex`."""
+    stem = path.name[: -len(".pat.txt")]
+    provenance, margins = Provenance(), None
+    for tex in (path.with_name(f"{stem}.tex"), path.absolute().parent.parent / f"tex/{stem}.tex"):
+        if tex.exists():
+            provenance, margins = read_header(read_text(tex), str(tex))
+            break
+    words = path.with_name(f"{stem}.hyp.txt")
+    language = provenance.language
+    exceptions = read_exceptions(read_text(words), str(words), language) if words.exists() else {}
+    patterns = read_plain(text, str(path), language)
+    return PatternFile(patterns, exceptions, margins, provenance, str(path))

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from hyphexp.patterns.matcher import Matcher
+from hyphexp.patterns.patternfile import PatternFile
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.words.wordlist import Margins, WordList
 
@@ -42,14 +42,16 @@ class Counts:
         return f_score(self.good, self.bad, self.missed, beta)
 
 
-def word_counts(patterns: PatternSet, words: WordList, margins: Margins) -> np.ndarray:
+def word_counts(
+    patterns: PatternSet | PatternFile, words: WordList, margins: Margins
+) -> np.ndarray:
     """A row of (good, bad, missed) for each word. Weights play no part."""
-    found = Matcher(patterns).breaks(words, margins)
+    found = PatternFile.of(patterns).breaks(words, margins)
     wanted = words.breaks & margins.allowed_gaps(words.edges)
     outcomes = (found & wanted, found & ~wanted, ~found & wanted)
     columns = [np.add.reduceat(gaps, words.edges[:-1], dtype=np.int32) for gaps in outcomes]
     return np.stack(columns, axis=1)
 
 
-def score(patterns: PatternSet, words: WordList, margins: Margins) -> Counts:
+def score(patterns: PatternSet | PatternFile, words: WordList, margins: Margins) -> Counts:
     return Counts(*word_counts(patterns, words, margins).sum(axis=0).tolist())

@@ -1,0 +1,153 @@
+"""libhyphen's `.dic`, which LibreOffice, Scribus, Firefox and Pyphen read."""
+
+import re
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hyphexp.errors import UserError
+from hyphexp.files import read_text
+from hyphexp.patterns.compounds import Compounds
+from hyphexp.patterns.formats.base import Format, PatternTable, Shipment
+from hyphexp.patterns.patternfile import PatternFile
+from hyphexp.patterns.patternset import PatternSet, parse_pattern
+from hyphexp.patterns.provenance import Provenance
+from hyphexp.words.wordlist import Margins
+
+_LINE_BYTES = 98
+_CHARSET = re.compile(
+    r"\s*(?:microsoft-)?(utf-?8|iso-?8859-\d+|koi8-[ru]|cp125\d|tis-?620)\s", re.I
+)
+_MARGIN = re.compile(r"((?:COMPOUND)?(?:LEFT|RIGHT))HYPHENMIN\s*(.*)", re.IGNORECASE)
+_DEFAULT_JOINTS = ("-", "'", "–", "’")
+_DEFAULT_COMPOUND_MARGIN = 3
+
+
+@dataclass
+class _Level:
+    patterns: dict[str, list[int]] = field(default_factory=dict)
+    margins: dict[str, int] = field(default_factory=dict)
+    unbreakable: tuple[str, ...] = ()
+
+
+def stated_charset(path: Path) -> str | None:
+    """The encoding that the first line of a `.dic` names."""
+    # Every byte is a character in Latin-2, so this reading cannot fail.
+    found = _CHARSET.match(read_text(path, "iso-8859-2"))
+    return found[1] if found else None
+
+
+def read_dic(text: str, source: str) -> PatternFile:
+    levels, comments = [_Level()], []
+    lines = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1)
+    for number, line in [(number, line) for number, line in lines if line][1:]:
+        if line[0] in "%#":
+            comments += [] if levels[-1].patterns else [line[1:]]
+        elif line.upper().startswith("NEXTLEVEL"):
+            levels.append(_Level())
+        else:
+            try:
+                _read_line(line, levels[-1])
+            except UserError as error:
+                raise UserError(f"{source}, line {number}: {error}") from error
+    if len(levels) > 2:
+        raise UserError(
+            f"{source} has NEXTLEVEL twice, and libhyphen ignores all after the second."
+        )
+    # libhyphen heeds the keywords before NEXTLEVEL only.
+    stated, main = levels[0].margins, levels[-1].patterns
+    margins = Margins(stated.get("LEFT") or 2, stated.get("RIGHT") or 2)
+    return PatternFile(
+        PatternSet.from_items(main.items()),
+        margins=margins if {"LEFT", "RIGHT"} & set(stated) else None,
+        provenance=Provenance(history=tuple(filter(str.strip, comments))),
+        source=source,
+        compounds=_compounds(levels),
+        valueless=tuple(letters for letters, values in main.items() if not any(values)),
+    )
+
+
+def _read_line(line: str, level: _Level) -> None:
+    pattern, *rest = line.split()
+    if found := _MARGIN.match(line):
+        if not (number := re.match(r"[0-9]{1,2}\b", found[2])):
+            raise UserError(f"{pattern} needs a number from 1 to 99.")
+        level.margins[found[1].upper()] = int(number[0])
+    elif pattern.upper() == "NOHYPHEN":
+        level.unbreakable = tuple(filter(None, "".join(rest).split(",")))
+    elif rest and rest[0][0] not in "%#":
+        raise UserError("libhyphen reads one pattern a line. Start a comment with %.")
+    elif "/" not in pattern:
+        # In libhyphen the last of adjacent digits wins, as does the last of repeated patterns.
+        letters, values = parse_pattern(re.sub("[0-9]+(?=[0-9])", "", pattern))
+        level.patterns[letters] = values
+    elif pattern[0] != "/":
+        raise UserError(
+            f"{pattern!r} changes the spelling at a break, which Liang's patterns cannot do. "
+            "Use the language's hyph-utf8 file, or a copy without the lines that hold a slash."
+        )
+
+
+def _compounds(levels: list[_Level]) -> Compounds:
+    first, sides = levels[0], ("LEFT", "RIGHT")
+    if len(levels) == 2:
+        margins = Margins(*(first.margins.get(f"COMPOUND{side}") or 1 for side in sides))
+        return Compounds(PatternSet.packed(first.patterns), margins, first.unbreakable)
+    left, right = (
+        first.margins.get(f"COMPOUND{side}") or first.margins.get(side) or _DEFAULT_COMPOUND_MARGIN
+        for side in sides
+    )
+    joints = PatternSet.parse(f"1{joint}1" for joint in _DEFAULT_JOINTS)
+    return Compounds(joints, Margins(left, right), _DEFAULT_JOINTS)
+
+
+class Dic(Format):
+    name = "dic"
+    # Pyphen takes the digits of every script for values, and ^^ for an escape.
+    foreign = re.compile(r"[/%#^\s\d.\x01-\x1f]")
+    max_exceptions = 0
+    length_limit = f"libhyphen reads no more than {_LINE_BYTES} bytes of a line"
+
+    def fits(self, letters: str, patterns: PatternTable) -> bool:
+        size = len(letters.encode())
+        return size + len(letters) < _LINE_BYTES or all(
+            len(prefix.encode()) + sum(map(bool, _merged(prefix, patterns))) <= _LINE_BYTES
+            for prefix in _prefixes(letters)
+        )
+
+    def write(self, shipment: Shipment) -> dict[str, str]:
+        prefixes = {prefix for letters in shipment.patterns for prefix in _prefixes(letters)}
+        merged = PatternSet.from_items(
+            (text, _merged(text, shipment.patterns)) for text in prefixes
+        )
+        lines = [
+            "UTF-8",
+            f"LEFTHYPHENMIN {shipment.margins.left}",
+            f"RIGHTHYPHENMIN {shipment.margins.right}",
+            # Without this line, libhyphen cuts words at their apostrophes.
+            "NEXTLEVEL",
+            *(comment for line in shipment.header.lines() for comment in _comments(line)),
+            merged.text(),
+        ]
+        return {f"hyph_{shipment.header.language.replace('-', '_')}.dic": "\n".join(lines)}
+
+
+def _prefixes(letters: str) -> list[str]:
+    return [letters[:end] for end in range(1, len(letters) + 1)]
+
+
+def _merged(text: str, patterns: PatternTable) -> list[int]:
+    """The highest values of the patterns that end the text: libhyphen applies one line alone."""
+    merged = [0] * (len(text) + 1)
+    for start in range(len(text)):
+        if values := patterns.get(text[start:]):
+            merged[start:] = map(max, merged[start:], values)
+    return merged
+
+
+def _comments(line: str, width: int = _LINE_BYTES) -> list[str]:
+    """Wrap a comment by bytes, for libhyphen reads what overflows as a pattern."""
+    comments = [f"% {part}" for part in textwrap.wrap(line, width, break_on_hyphens=False)]
+    if all(len(comment.encode()) <= _LINE_BYTES for comment in comments):
+        return comments
+    return _comments(line, width - 2)

@@ -1,0 +1,47 @@
+"""The parts of an HTML page that are not running text."""
+
+import html
+import re
+from html.parser import HTMLParser
+
+_VERBATIM = {"code", "kbd", "pre", "samp", "script", "style", "textarea", "title"}
+_ENTITY = re.compile(r"&#?\w+;?")
+
+
+def markup_spans(page: str) -> list[slice]:
+    """Tags, comments, code, entities, and each word of which an entity is a letter."""
+    parser = _TextFinder(page)
+    parser.feed(page)
+    parser.close()
+    ends = [0, *parser.bounds, len(page)]
+    spans = list(map(slice, ends[::2], ends[1::2]))
+    for found in _ENTITY.finditer(page):
+        start, end = found.span()
+        character = html.unescape(found[0])[:1]
+        if character.isalpha() or character == "\xad":
+            while start and page[start - 1].isalpha():
+                start -= 1
+            while page[end : end + 1].isalpha():
+                end += 1
+        spans.append(slice(start, end))
+    return spans
+
+
+class _TextFinder(HTMLParser):
+    def __init__(self, page: str) -> None:
+        super().__init__(convert_charrefs=False)
+        self.bounds: list[int] = []  # where each piece of text starts and ends
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", page))]
+        self._verbatim_depth = 0
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._verbatim_depth += tag in _VERBATIM
+
+    def handle_endtag(self, tag: str) -> None:
+        self._verbatim_depth = max(self._verbatim_depth - (tag in _VERBATIM), 0)
+
+    def handle_data(self, data: str) -> None:
+        if not self._verbatim_depth:
+            line, column = self.getpos()
+            start = self._line_starts[line - 1] + column
+            self.bounds += [start, start + len(data)]

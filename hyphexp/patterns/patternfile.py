@@ -1,0 +1,93 @@
+"""Patterns with all that their file adds: exceptions, margins, provenance and libhyphen's ways."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from hyphexp.errors import UserError
+from hyphexp.patterns.compounds import Compounds
+from hyphexp.patterns.matcher import Matcher
+from hyphexp.patterns.patternset import PatternSet
+from hyphexp.patterns.provenance import Provenance
+from hyphexp.words.alphabet import EDGE
+from hyphexp.words.wordlist import Margins, WordList
+
+# Each word, with the number of letters before each of its breaks.
+Exceptions = Mapping[str, tuple[int, ...]]
+
+# An exception is matched as a whole-word pattern, with values that no file can hold.
+_OVERRIDING_VALUE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class PatternFile:
+    main_level: PatternSet  # read it as `patterns`, unless you also apply `compounds`
+    exceptions: Exceptions = field(default_factory=dict)
+    margins: Margins | None = None  # if the file states any
+    provenance: Provenance = field(default_factory=Provenance)
+    source: str = "the patterns"
+    # A .dic matches as libhyphen does (see `Matcher`), where even a line with no digit counts.
+    compounds: Compounds | None = None
+    valueless: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, patterns: "PatternFile | PatternSet") -> "PatternFile":
+        return cls(patterns) if isinstance(patterns, PatternSet) else patterns
+
+    @property
+    def patterns(self) -> PatternSet:
+        """The file's Liang patterns."""
+        if self.compounds and self.compounds.splits_letters:
+            raise UserError(
+                f"{self.source} has patterns both before and after NEXTLEVEL: one set cuts "
+                "compounds, and the other breaks their parts. It can hyphenate and be scored, but "
+                "cannot serve as one set of patterns. Use the language's hyph-utf8 file for this."
+            )
+        return self.main_level
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        """Every character that the file knows as part of a word."""
+        joints = self.compounds.patterns.distinct_letters if self.compounds else ""
+        return frozenset(self.main_level.distinct_letters + joints + "".join(self.exceptions))
+
+    def choose_margins(self, left: int | None = None, right: int | None = None) -> Margins:
+        """The margins that are given, else the file's, else 2 and 2."""
+        stated = self.margins or Margins()
+        return Margins(
+            stated.left if left is None else left, stated.right if right is None else right
+        )
+
+    def odd(self, code_points: np.ndarray) -> np.ndarray:
+        """The gaps of a packed text that the file would break, margins aside."""
+        if self.compounds:
+            return self.compounds.odd(code_points, self.matcher)
+        return self.matcher.odd(code_points)
+
+    def breaks(self, words: WordList, margins: Margins) -> np.ndarray:
+        """Where the file breaks the words, in the layout of `words.breaks`."""
+        return self.odd(words.code_points) & margins.allowed_gaps(words.edges)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        extra = {letters: [0] * (len(letters) + 1) for letters in self.valueless}
+        for word, breaks in self.exceptions.items():
+            inner = [_OVERRIDING_VALUE + (gap in breaks) for gap in range(1, len(word))]
+            extra[chr(EDGE) + word + chr(EDGE)] = [0, 0, *inner, 0, 0]
+        patterns = self.main_level.followed_by(PatternSet.packed(extra))
+        return Matcher(patterns, longest_only=self.compounds is not None)
+
+
+def with_marks(word: str, breaks: tuple[int, ...], mark: str = "-") -> str:
+    return mark.join(word[a:b] for a, b in zip((0, *breaks), (*breaks, None), strict=True))
+
+
+def word_breaks(words: WordList, breaks: np.ndarray) -> list[tuple[int, ...]]:
+    """For each word, the number of letters before each break that the mask gives it."""
+    gaps = np.flatnonzero(breaks)
+    firsts = np.searchsorted(gaps, words.edges)
+    offsets = (gaps - np.repeat(words.edges[:-1] + 1, np.diff(firsts))).tolist()
+    return [tuple(offsets[start:end]) for start, end in pairwise(firsts.tolist())]

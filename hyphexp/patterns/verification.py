@@ -1,0 +1,77 @@
+"""Loading exported files into their real consumers, and comparing every word's breaks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle
+
+from hyphexp.patterns.consumers import CONSUMERS, NotInstalledError, RefusedError
+from hyphexp.patterns.export import FORMATS, Export, Target, pack
+from hyphexp.patterns.patternfile import Exceptions, PatternFile, with_marks, word_breaks
+from hyphexp.patterns.patternset import PatternSet
+from hyphexp.words.alphabet import EDGE
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    expected: str
+    found: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    consumer: str
+    words: int = 0  # how many were compared: none if the consumer only loads the file
+    mismatches: tuple[Mismatch, ...] = ()
+    missing: str | None = None  # what to install
+    refusal: str | None = None  # why the file did not load
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.mismatches or self.refusal)
+
+
+def verify(exported: Export) -> Iterator[Verdict]:
+    """Try the known words, and a made-up word for each pattern, in every consumer.
+
+    Words that the export has already reported as beyond a format are left out.
+    """
+    for target in exported.targets:
+        expected = _expected(exported, target)
+        for consumer in (each for each in CONSUMERS if each.format == target.format):
+            try:
+                found = consumer.run(target.paths[0], list(expected), target.margins)
+            except NotInstalledError as error:
+                yield Verdict(consumer.name, missing=str(error))
+            except RefusedError as error:
+                yield Verdict(consumer.name, refusal=str(error))
+            else:
+                pairs = [] if found is None else zip(expected.items(), found, strict=True)
+                mismatches = tuple(
+                    Mismatch(with_marks(word, breaks), with_marks(word, given))
+                    for (word, breaks), given in pairs
+                    if given != breaks
+                )
+                yield Verdict(consumer.name, len(found or ()), mismatches)
+
+
+def probe_words(patterns: PatternSet) -> list[str]:
+    """A word for each pattern, with letters added wherever it has no dot."""
+    padding = cycle(list(filter(str.isalpha, patterns.distinct_letters)) or ["a"])
+    words = []
+    for letters, _ in patterns.items():
+        before, after = (
+            "" if end == chr(EDGE) else "".join(next(padding) for _ in range(3))
+            for end in (letters[0], letters[-1])
+        )
+        words.append(before + letters.strip(chr(EDGE)) + after)
+    return list(dict.fromkeys(filter(None, words)))
+
+
+def _expected(exported: Export, target: Target) -> Exceptions:
+    foreign = FORMATS[target.format].foreign
+    others = [*exported.ambiguous, *probe_words(exported.patterns)]
+    others = [word for word in others if not foreign.search(word)]
+    packed = pack(others)
+    breaks = word_breaks(packed, PatternFile(exported.patterns).breaks(packed, target.margins))
+    expected = dict(zip(others, breaks, strict=False)) | dict(exported.words)
+    return {word: gaps for word, gaps in expected.items() if word not in target.unheld}

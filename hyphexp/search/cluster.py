@@ -1,0 +1,70 @@
+"""Trials on a Dask cluster. Each worker gets the list once, and keeps its engine."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from distributed import Client, Worker, WorkerPlugin, get_worker
+
+from hyphexp.engines.base import Engine, Split
+from hyphexp.errors import UserError
+from hyphexp.search.evaluators import Outcome, Submit, run_trial
+from hyphexp.words.wordlist import Margins, WordList
+
+_CONNECT_SECONDS = 10
+_WAIT_FOR_A_WORKER_SECONDS = 600
+
+
+@dataclass
+class _TrialRunner(WorkerPlugin):
+    """The scheduler hands a plugin to every worker, those that join later included."""
+
+    engine_class: type[Engine[Any]]
+    words: WordList
+    margins: Margins
+    split: Split
+    largest_settings: Any
+
+    def setup(self, worker: Worker) -> None:
+        self._engine = self.engine_class(self.words, self.margins)
+
+    def run(self, settings: Any) -> Outcome:
+        self._engine.prepare(self.largest_settings)
+        return run_trial(self._engine, settings, self.split)
+
+
+def _run_on_worker(plugin_name: str, settings: Any) -> Outcome:
+    runner = get_worker().plugins[plugin_name]
+    assert isinstance(runner, _TrialRunner)
+    return runner.run(settings)
+
+
+@contextmanager
+def on_cluster(
+    address: str, engine: Engine[Any], split: Split, largest_settings: Any
+) -> Iterator[Submit]:
+    """If a worker is lost, Dask gives its trials to another."""
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"No Dask scheduler answers at {address}. Check optimizer.scheduler."
+        ) from error
+    name = f"hyphexp-{secrets.token_hex(8)}"
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WAIT_FOR_A_WORKER_SECONDS)
+        except TimeoutError as error:
+            raise UserError(
+                f"No worker has joined {address}. Start one: dask worker {address}"
+            ) from error
+        runner = _TrialRunner(type(engine), engine.words, engine.margins, split, largest_settings)
+        client.register_plugin(runner, name=name)
+        try:
+            yield partial(client.get_executor(pure=False).submit, _run_on_worker, name)
+        finally:
+            if client.status == "running":
+                client.unregister_worker_plugin(name)

@@ -1,0 +1,46 @@
+"""Where trials run. Each evaluator is a context that gives `submit(settings) -> Future`."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from hyphexp.engines.base import Engine, Split
+from hyphexp.evaluation.evaluate import Summary, evaluate
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: Summary
+    seconds: float
+
+
+Submit = Callable[[Any], "Future[Outcome]"]
+
+
+def run_trial(engine: Engine[Any], settings: Any, split: Split) -> Outcome:
+    started = time.perf_counter()
+    summary = evaluate(engine, settings, split).summary
+    return Outcome(summary, time.perf_counter() - started)
+
+
+@contextmanager
+def on_threads(engine: Engine[Any], split: Split, batch: int) -> Iterator[Submit]:
+    """Share the engine's threads among the trials in flight."""
+    workers = min(batch, engine.threads)
+    shared = engine.with_threads(engine.threads // workers)
+    pool = ThreadPoolExecutor(workers)
+
+    def submit(settings: Any) -> "Future[Outcome]":
+        future = pool.submit(run_trial, shared, settings, split)
+        if engine.threads == 1:
+            # The one thread is taken, so the optimizer waits its turn.
+            future.exception()
+        return future
+
+    try:
+        yield submit
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,79 @@
+"""A search's journal, in JSON Lines: a header that identifies the search, then a trial a line."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from hyphexp.errors import UserError
+from hyphexp.evaluation.evaluate import Summary
+from hyphexp.files import write_text
+from hyphexp.patterns.scoring import Counts
+from hyphexp.search.trial import Trial
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Journal:
+    identity: Mapping[str, Any]  # what must stay the same for the trials to stay valid
+    trials: tuple[Trial, ...] = ()
+
+    @classmethod
+    def read(cls, path: Path) -> "Journal":
+        try:
+            # A line without its newline was cut short by a kill, and does not count.
+            *lines, _ = path.read_bytes().split(b"\n")
+        except OSError as error:
+            raise UserError(
+                f"Cannot read {path}: {error.strerror}. Name the folder of a search under outputs/."
+            ) from error
+        number = 1
+        try:
+            header = json.loads(lines[0])
+            if header["format"] > FORMAT_VERSION:
+                raise UserError(f"{path} was written by a later hyphexp. Upgrade to read it.")
+            trials = []
+            for number, line in enumerate(lines[1:], 2):  # noqa: B007 (the message names it)
+                if line.strip():
+                    trials.append(_parse_trial(json.loads(line)))
+            return cls(header["search"], tuple(trials))
+        except (ValueError, LookupError, TypeError) as error:
+            raise UserError(
+                f"{path}, line {number}: this line is damaged. Mend it or delete it."
+            ) from error
+
+    def require_identity(self, identity: Mapping[str, Any], path: Path) -> None:
+        changed = [
+            key
+            for key, value in json.loads(json.dumps(identity)).items()
+            if self.identity.get(key) != value
+        ]
+        if changed:
+            raise UserError(
+                f"Cannot resume {path.parent}: these have changed since: {', '.join(changed)}. "
+                f"Repeat its arguments, which {path.parent / '.hydra' / 'overrides.yaml'} lists."
+            )
+
+    def write(self, path: Path) -> None:
+        header = json.dumps({"format": FORMAT_VERSION, "search": self.identity})
+        write_text(path, header + "\n" + _lines(self.trials))
+
+
+def append_trial(path: Path, trial: Trial) -> None:
+    with path.open("ab") as journal:
+        journal.write(_lines([trial]).encode())
+        journal.flush()
+        os.fsync(journal.fileno())
+
+
+def _lines(trials: Iterable[Trial]) -> str:
+    return "".join(json.dumps(asdict(trial)) + "\n" for trial in trials)
+
+
+def _parse_trial(record: dict[str, Any]) -> Trial:
+    if summary := record["summary"]:
+        record["summary"] = Summary(**summary | {"counts": Counts(**summary["counts"])})
+    return Trial(**record)

@@ -1,0 +1,117 @@
+"""What a search maximises."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+
+from hyphexp.errors import UserError
+from hyphexp.evaluation.evaluate import Summary
+from hyphexp.patterns.scoring import DEFAULT_BETA
+
+
+@dataclass(frozen=True)
+class Objective(ABC):
+    beta: float = DEFAULT_BETA
+
+    def __post_init__(self) -> None:
+        if not 0 < self.beta < math.inf:
+            raise UserError(f"objective.beta must be above 0, not {self.beta}.")
+
+    @abstractmethod
+    def merit(self, summary: Summary) -> float:
+        """How good a result is, ceilings aside. At most 1."""
+
+    def excess(self, summary: Summary) -> float:
+        """How many times the ceiling a result is; up to 1 it is met."""
+        return 0.0
+
+    def shortfall(self, summary: Summary) -> str:
+        """Say how a result misses the ceiling."""
+        return ""
+
+    def for_share(self, share: float) -> "Objective":
+        """The objective for trainings on this share of the words that the shipped patterns get."""
+        return self
+
+    def score(self, summary: Summary) -> float:
+        """Higher is better. Past a ceiling it is negative, and falls with the excess."""
+        excess = self.excess(summary)
+        return self.merit(summary) if excess <= 1 else -math.log(excess)
+
+
+@dataclass(frozen=True)
+class FTrie(Objective):
+    """F less a price per trie node. With no price it is plain F."""
+
+    node_price: float = 0.0
+
+    def merit(self, summary: Summary) -> float:
+        return summary.counts.f_score(self.beta) - self.node_price * summary.trie_nodes
+
+
+@dataclass(frozen=True)
+class MaxErrors(Objective):
+    """The best recall, while at most this share of the breaks made are wrong."""
+
+    max_error_rate: float = 0.001
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 < self.max_error_rate < 1:
+            raise UserError(
+                "objective.max_error_rate is the share of breaks that may be wrong: "
+                f"it must be above 0 and below 1, not {self.max_error_rate}."
+            )
+
+    def merit(self, summary: Summary) -> float:
+        return summary.counts.recall
+
+    def excess(self, summary: Summary) -> float:
+        # Patterns that break nothing have no precision, so they meet no ceiling.
+        return (1 - summary.counts.precision) / self.max_error_rate
+
+    def shortfall(self, summary: Summary) -> str:
+        wrong = 1 - summary.counts.precision
+        return f"{wrong:.3%} of the breaks are wrong, and the ceiling is {self.max_error_rate:.3%}"
+
+
+@dataclass(frozen=True)
+class MaxSize(Objective):
+    """The best F within a number of trie nodes, of bytes, or both."""
+
+    max_nodes: int | None = None
+    max_bytes: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        ceilings = [ceiling for ceiling in (self.max_nodes, self.max_bytes) if ceiling is not None]
+        if not ceilings or min(ceilings) < 1:
+            raise UserError(
+                "objective=max_size needs objective.max_nodes or objective.max_bytes, above 0."
+            )
+
+    def merit(self, summary: Summary) -> float:
+        return summary.counts.f_score(self.beta)
+
+    def excess(self, summary: Summary) -> float:
+        return max(size / ceiling for _, size, ceiling in self._sizes(summary))
+
+    def shortfall(self, summary: Summary) -> str:
+        return "; ".join(
+            f"the patterns take {size:,.0f} {unit}, and the ceiling is {ceiling:,}"
+            for unit, size, ceiling in self._sizes(summary)
+            if size > ceiling
+        )
+
+    def for_share(self, share: float) -> "MaxSize":
+        nodes, size = (
+            limit and math.ceil(limit * share) for limit in (self.max_nodes, self.max_bytes)
+        )
+        return replace(self, max_nodes=nodes, max_bytes=size)
+
+    def _sizes(self, summary: Summary) -> list[tuple[str, float, int]]:
+        sizes = [
+            ("trie nodes", summary.trie_nodes, self.max_nodes),
+            ("bytes", summary.bytes, self.max_bytes),
+        ]
+        return [(unit, size, ceiling) for unit, size, ceiling in sizes if ceiling]

@@ -7,6 +7,7 @@ import sys
 from typing import NoReturn
 
 from hyphexp import __version__
+from hyphexp.app.terminal import describe_error, show_progress
 from hyphexp.errors import UserError
 
 COMMANDS = {
@@ -38,17 +39,16 @@ Tools:  hyphexp COMMAND [--help]
 
 
 def main() -> NoReturn:
+    show_progress()
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
-    except UserError as error:
-        sys.exit(f"Error: {error}")
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Keep the last flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141
-    except OSError as error:
-        sys.exit(f"Error: {error.filename or 'the system reports'}: {error.strerror or error}.")
+    except (UserError, OSError, MemoryError) as error:
+        sys.exit(f"Error: {describe_error(error)}")
     except KeyboardInterrupt:
         status = 130
     sys.exit(status)

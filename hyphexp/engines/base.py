@@ -1,8 +1,10 @@
 """What every engine takes and gives."""
 
+import copy
+import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 import numpy as np
 
@@ -30,6 +32,10 @@ class Split:
     def whole(cls, words: WordList) -> "Split":
         """A single training on every word."""
         return cls(np.zeros(len(words), np.int32), (Fold(frozenset({0})),))
+
+    def fingerprint(self) -> str:
+        folds = [(sorted(fold.train), sorted(fold.test)) for fold in self.folds]
+        return hashlib.sha256(self.groups.astype("<i4").tobytes() + str(folds).encode()).hexdigest()
 
     def mask(self, groups: frozenset[int]) -> np.ndarray:
         """Which words belong to these groups."""
@@ -69,6 +75,12 @@ class Engine(ABC, Generic[Settings]):
     @abstractmethod
     def train(self, settings: Settings, split: Split) -> list[Training]:
         """One result per fold. No fold's patterns depend on words outside its training groups."""
+
+    def with_threads(self, threads: int) -> Self:
+        """A twin that shares whatever has been prepared."""
+        twin = copy.copy(self)
+        twin.threads = threads
+        return twin
 
     def _score(self, patterns: PatternSet, split: Split, fold: Fold) -> Counts:
         return score(patterns, self.words.take(split.mask(fold.test)), self.margins)

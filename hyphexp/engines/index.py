@@ -66,7 +66,7 @@ class NgramIndex:
     def patterns(
         self, first_ranks: np.ndarray, lengths: np.ndarray, dots: np.ndarray, values: np.ndarray
     ) -> PatternSet:
-        """Spell out choices of (n-gram, gap within it, value). An n-gram is its run's first rank."""
+        """Spell out choices of (n-gram, gap in it, value). An n-gram is its run's first rank."""
         keys = first_ranks.astype(np.int64) << 16 | lengths.astype(np.int64) << 8
         keys = np.sort(keys | dots.astype(np.int64) << 4 | values.astype(np.int64))
         code_points = self.words.alphabet.code_points

@@ -18,6 +18,7 @@ from hyphexp.engines.base import Engine, Fold, LevelReport, Split, Training
 from hyphexp.engines.index import NgramIndex
 from hyphexp.engines.profile import Level, Profile
 from hyphexp.errors import UserError
+from hyphexp.machine import require_memory
 from hyphexp.patterns.matcher import Matcher
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.patterns.scoring import Counts
@@ -25,6 +26,8 @@ from hyphexp.words.wordlist import Margins, WordList
 
 # Below this many gaps a pass is quicker than waking another thread.
 _GAPS_PER_THREAD = 8_000
+# The index, its sorting space and a sweep; each dot position adds a list of pending gaps.
+_BYTES_PER_POSITION = 24
 _KIND_IS_BREAK = np.arange(sweep.KINDS) % 2 == 1
 _LANE_NUMBERS = np.arange(sweep.LANES)
 
@@ -45,6 +48,10 @@ class NativeEngine(Engine[Profile]):
             raise UserError("The words' weights times good_wt or bad_wt overflow. Scale them down.")
         with self._index_lock:
             if self._index is None or self._index.depth < settings.longest_pattern:
+                per_position = _BYTES_PER_POSITION + 2 * settings.longest_pattern
+                require_memory(
+                    len(self.words.text) * per_position, f"Training on {len(self.words):,} words"
+                )
                 self._index = NgramIndex.build(self.words, settings.longest_pattern)
 
     def train(self, settings: Profile, split: Split) -> list[Training]:

@@ -84,7 +84,7 @@ def write_inputs(folder: Path, words: WordList, margins: Margins, profile: Profi
 
 
 def run_patgen(folder: Path, profile: Profile, final_counts: bool = True) -> str:
-    """Run on the files of `write_inputs`, and return the log. The last counts cost one more pass."""
+    """Run on the files of `write_inputs`, and return the log. Final counts cost one more pass."""
     answers = [f"{profile.first_level} {profile.last_level}"]
     for level in profile.levels:
         answers.append(f"{level.pat_start} {level.pat_finish}")

@@ -1,17 +1,11 @@
 """Profiles with a name: the papers' baselines, and those that they tuned for each list."""
 
+from hyphexp.conf_files import read_conf
 from hyphexp.datasets.published import published_rows
 from hyphexp.engines.profile import Level, Profile
 from hyphexp.errors import UserError
 
-_WORTLISTE = "1 3 2 3 1, 2 4 1 5 1, 3 5 1 6 1, 4 6 1 7 1"
-# Metelka and Sojka, Hyph-bench, Table 4.
-BASELINES = {
-    "base": "2 4 1 1 1, 3 5 1 2 1, 4 7 1 3 1, 5 9 1 4 1",
-    "cshyphen": "1 3 1 5 1, 1 3 1 5 1, 2 6 1 3 1, 2 7 1 3 1",
-    "wortliste": _WORTLISTE,
-    "wortliste8": _WORTLISTE + ", 5 12 1 8 1, 6 12 1 9 1, 7 12 1 9 1, 8 12 1 9 1",
-}
+BASELINES = ("base", "cshyphen", "wortliste", "wortliste8")
 PUBLISHED_TABLES = {"gpopt4": "gpopt4", "tuned2026": "tuned-2026"}
 _PUBLISHED_LENGTHS = ((1, 4), (2, 5), (2, 6), (2, 7))
 
@@ -19,7 +13,7 @@ _PUBLISHED_LENGTHS = ((1, 4), (2, 5), (2, 6), (2, 7))
 def preset(name: str, benchmark_name: str | None = None) -> Profile:
     """A baseline profile, or the published one for the list that the benchmark so names."""
     if name in BASELINES:
-        return Profile(tuple(Level(*map(int, line.split())) for line in BASELINES[name].split(",")))
+        return Profile(tuple(Level(**level) for level in read_conf("profile", name)["levels"]))
     if name not in PUBLISHED_TABLES:
         known = ", ".join([*BASELINES, *PUBLISHED_TABLES])
         raise UserError(f"There is no profile {name!r}. Choose from {known}.")

@@ -90,6 +90,14 @@ class Profile:
         except UserError as error:
             raise UserError(f"{path}: {error}") from error
 
+    def starting_from(
+        self, patterns: PatternSet | None, first_level: int | None = None
+    ) -> "Profile":
+        """By default the first level is the next odd one, as a profile begins by breaking."""
+        if first_level is None:
+            first_level = (patterns.highest_value + 1) | 1 if patterns else 1
+        return Profile(self.levels, patterns, first_level)
+
     @property
     def last_level(self) -> int:
         return self.first_level + len(self.levels) - 1

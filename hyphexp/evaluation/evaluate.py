@@ -1,7 +1,8 @@
 """Train and score every fold of a split."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
+from typing import Any
 
 from hyphexp.engines.base import Engine, Fold, Settings, Split, Training
 from hyphexp.patterns.scoring import Counts
@@ -15,6 +16,20 @@ class Summary:
     trie_nodes: float
     patterns: float
     bytes: float
+
+    def metrics(self, beta: float) -> dict[str, Any]:
+        """Every figure, under the name that it has in files and in MLflow."""
+        sizes = {"trie_nodes": self.trie_nodes, "patterns": self.patterns, "bytes": self.bytes}
+        return count_metrics(self.counts, beta) | sizes
+
+
+def count_metrics(counts: Counts, beta: float) -> dict[str, Any]:
+    rates = {
+        "f_score": counts.f_score(beta),
+        "precision": counts.precision,
+        "recall": counts.recall,
+    }
+    return rates | asdict(counts)
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ def make_plan(
     seed: int = 42,
     left_min: int | None = None,
     right_min: int | None = None,
+    authors_subsets: bool = False,
 ) -> Plan:
     if protocol not in PROTOCOLS:
         raise UserError(f"There is no protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
@@ -41,7 +42,7 @@ def make_plan(
     if not words.breaks.any():
         raise UserError("The list has no breaks. Mark them with hyphens, as in hy-phen-a-tion.")
     plan = (
-        _paper_plan(words, folds)
+        _paper_plan(words, folds, authors_subsets)
         if protocol == "paper"
         else _hashed_plan(words, protocol, folds, seed)
     )
@@ -103,9 +104,9 @@ def _hashed_plan(words: WordList, protocol: str, folds: int, seed: int) -> Plan:
     return Plan(words, Margins(), evaluation, tuning, verdict, conflicts=tuple(conflicts))
 
 
-def _paper_plan(words: WordList, folds: int) -> Plan:
+def _paper_plan(words: WordList, folds: int, authors_subsets: bool) -> Plan:
     if (words.weights == 1).all():
-        words = merge_subsets(words)
+        words = merge_subsets(words, authors_subsets)
     marks = np.add.reduceat(words.breaks, words.edges[:-1], dtype=np.int64)
     words = words.take(words.lengths + marks <= _PAPER_MAX_LINE)
     if (lines := int(words.weights.sum(dtype=np.int64))) > _PAPER_MAX_LINES:

@@ -53,15 +53,16 @@ def choose_distinct(words: WordList, keys: list[bytes]) -> tuple[np.ndarray, lis
     return keep, [Conflict(*row) for row in rows if row[1] != row[3]]
 
 
-def merge_subsets(words: WordList) -> WordList:
+def merge_subsets(words: WordList, by_offset: bool = False) -> WordList:
     """The papers' disambiguation: drop a line whose breaks another line of the word includes.
 
-    As in the papers, words that differ in capitals are different words here.
+    As in the papers, words that differ in capitals are different words here. `by_offset`
+    locates a break in the marked line, as the authors did, which misses some subsets.
     """
 
     def breaks(index: int) -> frozenset[int]:
-        gaps = words.breaks[words.edges[index] : words.edges[index + 1]]
-        return frozenset(np.flatnonzero(gaps).tolist())
+        gaps = np.flatnonzero(words.breaks[words.edges[index] : words.edges[index + 1]])
+        return frozenset((gaps + by_offset * np.arange(len(gaps))).tolist())
 
     keep = np.ones(len(words), np.bool_)
     for group in repeated(words.plain(with_capitals=True)):

@@ -1,0 +1,32 @@
+# A run is one option from each group. Change a group (dataset=is) or a key (protocol.folds=5).
+defaults:
+  - config_schema
+  - _self_
+  - dataset: cssk_bootstrap
+  - profile: cshyphen
+  - protocol: cv
+  - engine: native
+  - objective: f_trie
+  - optimizer: none
+  - experiment: null  # a preset that sets any of the above
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+seed: 42  # orders the words before they are split, and seeds searches
+threads: null  # null: all cores
+data_dir: null  # where catalogue lists are kept; null: HYPHEXP_DATA_DIR, else the user's cache
+experiment_name: hyphexp  # the MLflow experiment
+skip_missing: false  # skip a job whose catalogue list cannot be had, and do not fail
+
+hydra:
+  job:
+    name: hyphexp
+  # Microseconds keep simultaneous runs apart.
+  run:
+    dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
+  sweep:
+    dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
+    subdir: ${hydra.job.num}
+  callbacks:
+    sweep:
+      _target_: hyphexp.app.sweep.SweepWatcher

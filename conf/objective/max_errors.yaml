@@ -1,0 +1,6 @@
+# The best recall under a ceiling on wrong breaks.
+defaults:
+  - objective_schema
+
+name: max_errors
+max_error_rate: 0.001  # the share of the breaks made that may be wrong

@@ -1,0 +1,5 @@
+# No search: evaluate the chosen profile.
+defaults:
+  - optimizer_schema
+
+name: none

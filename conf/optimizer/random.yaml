@@ -1,0 +1,9 @@
+# A baseline: uniform points of the space.
+defaults:
+  - optimizer_schema
+  - space: levels
+  - _self_
+
+name: random
+trials: 150
+batch: 2

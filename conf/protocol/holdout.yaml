@@ -1,0 +1,5 @@
+# The split of Sojka and Sojka (2026): eight tenths train, one validates, one tests.
+defaults:
+  - protocol_schema
+
+name: holdout

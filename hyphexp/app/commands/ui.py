@@ -1,0 +1,40 @@
+"""`hyphexp ui`: the MLflow UI on this folder's runs, for this machine only."""
+
+import argparse
+import os
+import socket
+import sys
+
+from hyphexp.errors import UserError
+
+_HOST = "127.0.0.1"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=5000, help="default: 5000")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        socket.create_server((_HOST, arguments.port)).close()
+    except (OSError, OverflowError) as error:
+        raise UserError(
+            f"Port {arguments.port} is not free. Choose another with --port."
+        ) from error
+    from hyphexp.app.tracking import store
+    from hyphexp.app.tracking.logbook import caught_up_client
+
+    caught_up_client()
+    uri = store.server_uri() or store.database_uri()
+    if uri.startswith(("http://", "https://")):
+        print("These runs are on the server that MLFLOW_TRACKING_URI names. Open it in a browser.")
+        return 0
+    print(
+        f"The runs will be at http://{_HOST}:{arguments.port} in a few seconds. Ctrl-C stops.",
+        flush=True,
+    )
+    # By default MLflow starts sixteen processes, which take 3 GB.
+    os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
+    os.environ["MLFLOW_BACKEND_STORE_URI"] = uri
+    options = ["--host", _HOST, "--port", str(arguments.port), "--workers", "1"]
+    os.execv(sys.executable, [sys.executable, "-m", "mlflow", "ui", *options])

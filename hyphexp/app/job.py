@@ -1,0 +1,96 @@
+"""One Hydra job: load, train or search, save, and hand the folder to the tracker."""
+
+import contextlib
+import logging
+import time
+import traceback
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig
+
+from hyphexp.app import results
+from hyphexp.app.assemble import LoadedList, MissingList, make_objective, make_settings
+from hyphexp.app.run_folder import DESCRIPTION, ERROR, RESULT, SKIPPED, RunFolder
+from hyphexp.app.schema import Config, typed_config
+from hyphexp.app.terminal import describe_error, show_progress
+from hyphexp.app.tracking.tracker import tracker
+from hyphexp.errors import UserError
+from hyphexp.evaluation.evaluate import evaluate
+
+_log = logging.getLogger(__name__)
+
+
+def hydra_job(composed: DictConfig) -> None:
+    """A failure ends a single run. In a multirun it is recorded, and the next job starts."""
+    show_progress()
+    hydra = HydraConfig.get()
+    folder = RunFolder(Path(hydra.runtime.output_dir))
+    sweep = Path(hydra.sweep.dir) if hydra.mode == RunMode.MULTIRUN else None
+    if folder.has(DESCRIPTION):
+        raise UserError(f"{folder.path} already holds a run. Choose another hydra.run.dir.")
+    if sweep:
+        _log.info("\nJob %s: %s", hydra.job.num, " ".join(hydra.overrides.task))
+    # A launcher may start us elsewhere, but the user's paths and the store are relative to here.
+    with contextlib.chdir(hydra.runtime.cwd), contextlib.ExitStack() as tracking:
+        try:
+            _run(typed_config(composed), folder, sweep, tracking)
+        except MissingList as error:
+            folder.write(SKIPPED, f"{composed.dataset.name}\n{error}\n")
+            _log.info("Skipped. %s", error)
+        except Exception as error:
+            with contextlib.suppress(OSError):
+                folder.write(ERROR, describe_error(error) + "\n")
+            if not sweep:
+                raise
+            expected = isinstance(error, UserError | OSError | MemoryError)
+            _log.error("Error: %s", describe_error(error) if expected else traceback.format_exc())
+
+
+def _run(
+    config: Config, folder: RunFolder, sweep: Path | None, tracking: contextlib.ExitStack
+) -> None:
+    started = time.perf_counter()
+    seconds: dict[str, float] = {}
+
+    @contextlib.contextmanager
+    def timed(stage: str) -> Iterator[None]:
+        before = time.perf_counter()
+        yield
+        seconds[stage] = time.perf_counter() - before
+
+    with timed("load"):
+        loaded = LoadedList.of(config)
+    dataset, plan = loaded.dataset, loaded.plan
+    objective = make_objective(config.objective, len(plan.words))
+    settings = make_settings(config, dataset, objective)
+    run = results.Run(config, dataset, plan, objective, settings, folder)
+    results.report_list(run)
+    with timed("index"):
+        engine = loaded.engine(config.engine.name, config.threads)
+        if config.optimizer.name == "none":
+            engine.prepare(settings)
+        else:
+            from hyphexp.app.searching import SearchJob
+
+            search_job = tracking.enter_context(SearchJob(run, engine))
+    folder.describe(results.describe(run, sweep))
+    tracking.enter_context(tracker().tracking(folder))
+    search = None
+    with timed("evaluate"):
+        if config.optimizer.name == "none":
+            folds = len(plan.evaluation.folds)
+            _log.info(
+                "Training %s and the whole list ...", "1 fold" if folds == 1 else f"{folds} folds"
+            )
+            evaluation = evaluate(engine, settings, plan.evaluation, with_whole=True)
+        else:
+            search = search_job.run()
+            run, evaluation = replace(run, settings=search.settings), search.evaluation
+    record = results.save_patterns_and_summarize(run, evaluation, search)
+    record["seconds"] = seconds | {"total": time.perf_counter() - started}
+    folder.write_json(RESULT, record)
+    results.print_result(run, record)

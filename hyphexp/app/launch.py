@@ -1,0 +1,71 @@
+"""Run experiments through Hydra."""
+
+import gc
+import os
+import sys
+
+from hyphexp.app import interrupts
+from hyphexp.app.tracking.tracker import tracker
+from hyphexp.conf_files import CONF_DIR, options_of
+from hyphexp.errors import UserError
+
+_FLAGS_THAT_RUN_NOTHING = {
+    "--cfg",
+    "-c",
+    "--info",
+    "-i",
+    "--hydra-help",
+    "--shell-completion",
+    "-sc",
+}
+
+
+def launch(arguments: list[str]) -> int:
+    if "--options" in arguments:
+        for group in sorted(path.name for path in CONF_DIR.iterdir() if path.is_dir()):
+            print(f"{group}: {', '.join(options_of(group))}")
+        return 0
+    if _FLAGS_THAT_RUN_NOTHING & set(arguments):
+        return _run_hydra(arguments)
+    # MLflow takes longer to load than most jobs take to run, so its process starts first.
+    with interrupts.prompt_exit(spared=tracker().pid):
+        try:
+            return _run_hydra(arguments)
+        finally:
+            tracker().close()
+
+
+def _run_hydra(arguments: list[str]) -> int:
+    # Imports make many objects and no garbage, so collecting during them is wasted.
+    gc.disable()
+    import hydra
+    from hydra.errors import HydraException
+    from omegaconf.errors import OmegaConfBaseException
+    from yaml import YAMLError
+
+    from hyphexp.app.job import hydra_job
+    from hyphexp.app.overrides import hydra_arguments
+    from hyphexp.app.schema import register_schemas
+    from hyphexp.app.sweep import SweepWatcher, report_sweep
+
+    gc.freeze()
+    gc.enable()
+    register_schemas()
+    sys.argv = ["hyphexp", *hydra_arguments(arguments)]
+    # Without this, Hydra prints our errors itself, with a traceback.
+    os.environ["HYDRA_FULL_ERROR"] = "1"
+    try:
+        hydra.main(str(CONF_DIR), "config", version_base="1.3")(hydra_job)()
+    except (HydraException, OmegaConfBaseException, YAMLError, UnicodeDecodeError) as error:
+        raise UserError(_explain(error)) from error
+    return report_sweep(SweepWatcher.folder) if SweepWatcher.folder else 0
+
+
+def _explain(error: Exception) -> str:
+    """Hydra's message and its cause, without the search path and the advice to add a key."""
+    message = str(error).partition("Config search path")[0].partition("To append to your")[0]
+    message = " ".join(message.replace("\n\t", ", ").replace(":,", ":").split())
+    if error.__cause__:
+        message += f": {str(error.__cause__).splitlines()[0]}"
+    advice = "hyphexp --cfg job lists the keys, and hyphexp --options the options."
+    return f"{message.replace('.: ', ': ')}\n{advice}"

@@ -1,0 +1,59 @@
+"""A run's folder, which is the record of the run. MLflow holds a copy."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from hyphexp.errors import UserError
+from hyphexp.files import write_text
+
+FORMAT_VERSION = 1
+PATTERNS = "patterns.pat"
+DESCRIPTION = "run.json"
+RESULT = "result.json"  # written last, so it marks a finished run
+ERROR = "error.txt"
+SKIPPED = "skipped.txt"
+JOURNAL = "journal.jsonl"
+
+
+@dataclass(frozen=True)
+class Description:
+    """What is known of a run before it starts."""
+
+    key: str  # finds the run in MLflow, whoever logs it and when
+    name: str
+    experiment: str
+    started_ms: int
+    params: dict[str, str]
+    tags: dict[str, str]
+    dataset_source: str
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    def has(self, name: str) -> bool:
+        return (self.path / name).is_file()
+
+    def write(self, name: str, text: str) -> None:
+        write_text(self.path / name, text)
+
+    def write_json(self, name: str, record: dict[str, Any]) -> None:
+        text = json.dumps({"format": FORMAT_VERSION} | record, indent=2, ensure_ascii=False)
+        self.write(name, text + "\n")
+
+    def read_json(self, name: str) -> dict[str, Any]:
+        record: dict[str, Any] = json.loads((self.path / name).read_bytes())
+        if record.pop("format") > FORMAT_VERSION:
+            raise UserError(
+                f"{self.path / name} was written by a later hyphexp. Upgrade to read it."
+            )
+        return record
+
+    def describe(self, description: Description) -> None:
+        self.write_json(DESCRIPTION, asdict(description))
+
+    def description(self) -> Description:
+        return Description(**self.read_json(DESCRIPTION))

@@ -1,0 +1,62 @@
+"""The table that ends a multirun."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import yaml
+from hydra.experimental.callback import Callback
+from omegaconf import DictConfig
+
+from hyphexp.app.run_folder import ERROR, RESULT, SKIPPED, RunFolder
+from hyphexp.app.tables import render_table
+
+_COLUMNS = {
+    "F": ("f_score", ".4f"),
+    "precision": ("precision", ".4f"),
+    "recall": ("recall", ".4f"),
+    "trie nodes": ("trie_nodes", ",.0f"),
+}
+
+
+class SweepWatcher(Callback):
+    """Notes where Hydra puts a multirun. Its jobs may run elsewhere, so only their folders tell."""
+
+    folder: ClassVar[Path | None] = None
+
+    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
+        SweepWatcher.folder = Path(config.hydra.sweep.dir)
+
+
+def report_sweep(sweep: Path) -> int:
+    """Print every job with the overrides that set it apart. The exit status is 1 if one failed."""
+    listings = sorted(sweep.rglob(".hydra/overrides.yaml"), key=lambda path: (len(str(path)), path))
+    jobs = {RunFolder(path.parents[1]): yaml.safe_load(path.read_bytes()) for path in listings}
+    shared = set.intersection(*map(set, jobs.values())) if len(jobs) > 1 else set()
+    rows, notes, failures = [], [], 0
+    for folder, overrides in jobs.items():
+        own = " ".join(override for override in overrides if override not in shared)
+        figures: list[str | None] = [None] * len(_COLUMNS)
+        if folder.has(RESULT):
+            result = folder.read_json(RESULT)
+            figures = [format(result[key], style) for key, style in _COLUMNS.values()]
+            caveats = {"leaks": result["leaks"], "pattern-labelled": result["pattern_labelled"]}
+            status = ", ".join(["done", *(name for name, applies in caveats.items() if applies)])
+        elif folder.has(SKIPPED):
+            status = "skipped"
+        else:
+            status, failures = "failed", failures + 1
+            if folder.has(ERROR):
+                notes.append(f"Job {folder.path.name}: {(folder.path / ERROR).read_text('utf-8')}")
+        rows.append([folder.path.name, own, *figures, status])
+    print("\n" + render_table(["job", "overrides", *_COLUMNS, "status"], rows), end="")
+    skipped = {
+        (folder.path / SKIPPED).read_text("utf-8").split("\n")[0]
+        for folder in jobs
+        if folder.has(SKIPPED)
+    }
+    if skipped:
+        notes.append(
+            f"Skipped, as they are not here and cannot be fetched: {', '.join(sorted(skipped))}\n"
+        )
+    print("".join(notes) + f"Saved in {sweep}")
+    return int(failures > 0)

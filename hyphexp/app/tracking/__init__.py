@@ -1,0 +1,1 @@
+"""Copying run folders into MLflow, from a process of its own."""

@@ -1,0 +1,193 @@
+"""What MLflow gets of a run's folder. Each step can be repeated, so a broken one is redone."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hyphexp.app.run_folder import DESCRIPTION, ERROR, JOURNAL, RESULT, Description, RunFolder
+from hyphexp.app.tracking import outbox, store
+from hyphexp.errors import UserError
+
+# isort: split
+from mlflow import MlflowClient
+from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run
+from mlflow.exceptions import MlflowException
+
+_MAX_VALUE_LENGTH = 6_000
+_KEY_TAG = "run_key"
+# The lists in result.json, and the prefix of the metrics that take their rows as steps.
+_SERIES = {"folds": "fold", "level_counts": "level", "front": "front"}
+_TRIAL_CONTEXT = ("dataset", "engine", "optimizer", "protocol")
+
+
+@dataclass
+class _OpenRun:
+    run_id: str
+    experiment_id: str
+    description: Description
+    trials: dict[int, Run | None] = field(default_factory=dict)  # None once logged in full
+
+
+class Logbook:
+    def __init__(self) -> None:
+        self._open: dict[RunFolder, _OpenRun] = {}
+
+    @cached_property
+    def client(self) -> MlflowClient:
+        return store.open_client()
+
+    def begin(self, folder: RunFolder) -> _OpenRun:
+        if folder not in self._open:
+            self._open[folder] = self._find_or_create(folder.description())
+        return self._open[folder]
+
+    def log_trials(self, folder: RunFolder) -> None:
+        """Give each trial of the journal a child run, unless it has one."""
+        run = self.begin(folder)
+        beta = float(run.description.params["objective.beta"])
+        context = {key: run.description.params[key] for key in _TRIAL_CONTEXT}
+        from hyphexp.search.journal import Journal
+
+        for trial in Journal.read(folder.path / JOURNAL).trials:
+            if trial.number in run.trials and run.trials[trial.number] is None:
+                continue
+            tags = {"mlflow.parentRunId": run.run_id, "kind": "trial", "trial": str(trial.number)}
+            tags |= {key: run.description.tags[key] for key in ("leaks", "pattern_labelled")}
+            tags |= {"error": trial.error[:_MAX_VALUE_LENGTH]} if trial.error else {}
+            started = _now() - int(1000 * trial.seconds)
+            child = run.trials.get(trial.number) or self.client.create_run(
+                run.experiment_id, started, tags, f"trial {trial.number:03}"
+            )
+            run.trials[trial.number] = child
+            metrics = _metrics(trial.metrics(beta) | {"trial": trial.number}, child.info.start_time)
+            params = _params(context | {"settings": trial.settings} | dict(trial.point or {}))
+            self.client.log_batch(child.info.run_id, list(metrics), params)
+            self.client.set_terminated(child.info.run_id, "FAILED" if trial.error else "FINISHED")
+            run.trials[trial.number] = None
+
+    def settle(self, note: Path, wait_seconds: float = 0) -> None:
+        """Log a run that has ended, with the status that its folder shows."""
+        with outbox.claimed(note, wait_seconds) as folder:
+            if folder and folder.has(DESCRIPTION):
+                self._finish(folder)
+            elif folder:  # The user has deleted it.
+                for run in self._search(
+                    self._every_experiment(), f"tags.{_KEY_TAG} = '{note.stem}'"
+                ):
+                    self.client.set_terminated(run.info.run_id, "KILLED")
+
+    def settle_all(self) -> None:
+        for note in outbox.notes():
+            self.settle(note)
+
+    def _finish(self, folder: RunFolder) -> None:
+        run = self.begin(folder)
+        if not folder.has(RESULT):
+            # At once, so that a slow artifact store does not leave it RUNNING meanwhile.
+            self.client.set_terminated(run.run_id, "FAILED" if folder.has(ERROR) else "KILLED")
+        if folder.has(JOURNAL):
+            self.log_trials(folder)
+        if folder.has(RESULT):
+            result = folder.read_json(RESULT) | {"run_id": run.run_id}
+            folder.write_json(RESULT, result)
+            self.client.log_batch(
+                run.run_id, list(_result_metrics(result, run.description.started_ms))
+            )
+        for path in sorted(folder.path.rglob("*")):
+            parts = path.relative_to(folder.path).parts
+            if path.is_file() and (
+                parts == (".hydra", "config.yaml")
+                or not any(part.startswith(".") for part in parts)
+            ):
+                self.client.log_artifact(
+                    run.run_id, str(path), "/".join(parts[:-1]).removeprefix(".hydra") or None
+                )
+        if folder.has(RESULT):
+            self.client.set_terminated(run.run_id, "FINISHED")
+        del self._open[folder]
+
+    def _find_or_create(self, description: Description) -> _OpenRun:
+        client = self.client
+        experiment = store.experiment_id(client, description.experiment)
+        found = self._search([experiment], f"tags.{_KEY_TAG} = '{description.key}'")
+        tags = {key: value[:_MAX_VALUE_LENGTH] for key, value in description.tags.items()} | {
+            _KEY_TAG: description.key
+        }
+        created = (
+            found[0]
+            if found
+            else client.create_run(experiment, description.started_ms, tags, description.name[:250])
+        )
+        run = _OpenRun(created.info.run_id, experiment, description)
+        client.log_batch(run.run_id, params=_params(description.params))
+        dataset = Dataset(
+            description.params["dataset"][:250],
+            description.params["dataset_hash"][:16],
+            "http" if description.dataset_source.startswith("http") else "local",
+            json.dumps(
+                {
+                    "url"
+                    if description.dataset_source.startswith("http")
+                    else "uri": description.dataset_source
+                }
+            ),
+        )
+        client.log_inputs(
+            run.run_id, [DatasetInput(dataset, [InputTag("mlflow.data.context", "training")])]
+        )
+        if found:
+            for child in self._search([experiment], f"tags.mlflow.parentRunId = '{run.run_id}'"):
+                run.trials[int(child.data.tags["trial"])] = (
+                    child if child.info.status == "RUNNING" else None
+                )
+        return run
+
+    def _every_experiment(self) -> list[str]:
+        return [experiment.experiment_id for experiment in self.client.search_experiments()]
+
+    def _search(self, experiments: list[str], condition: str) -> list[Run]:
+        return list(store.all_runs(self.client, experiments, condition))
+
+
+def caught_up_client() -> MlflowClient:
+    """A client for reading, once the runs that ended unlogged have been logged."""
+    logbook = Logbook()
+    try:
+        logbook.settle_all()
+        logbook.client.search_experiments(max_results=1)
+    except (MlflowException, sqlite3.Error) as error:
+        raise UserError(f"Cannot open MLflow's store: {store.one_line(error)}") from error
+    return logbook.client
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def _params(values: Mapping[str, object]) -> list[Param]:
+    """A longer value stands whole in the run's `run.json`."""
+    return [Param(key, str(value)[:_MAX_VALUE_LENGTH]) for key, value in values.items()]
+
+
+def _metrics(
+    values: Mapping[str, Any], timestamp: int, prefix: str = "", step: int = 0
+) -> Iterator[Metric]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _metrics(value, timestamp, f"{prefix}{key}.", step)
+        elif type(value) in (int, float):
+            yield Metric(prefix + key, value, timestamp, step)
+
+
+def _result_metrics(result: dict[str, Any], timestamp: int) -> Iterator[Metric]:
+    settings = ("beta", "seed", "left_min", "right_min")
+    yield from _metrics({key: result[key] for key in result if key not in settings}, timestamp)
+    for key, prefix in _SERIES.items():
+        for number, row in enumerate(result[key], 1):
+            figures = {name: value for name, value in row.items() if name != "level"}
+            yield from _metrics(figures, timestamp, f"{prefix}.", row.get("level", number))

@@ -1,0 +1,66 @@
+"""The tracking process. It reads `[request, folder]` lines, and answers each `end` with a line."""
+
+import contextlib
+import gc
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import TextIO
+
+_OWN_LOCK_SECONDS = 60
+
+
+def serve(answers: TextIO) -> None:
+    # Always reading means that a job never waits for a slow server.
+    lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+    threading.Thread(target=_read_requests, args=(lines,), daemon=True).start()
+    gc.disable()
+    from hyphexp.app.run_folder import RunFolder
+    from hyphexp.app.tracking import outbox, store
+    from hyphexp.app.tracking.logbook import Logbook
+
+    gc.freeze()
+    gc.enable()
+    logbook = Logbook()
+    unfinished: dict[RunFolder, Path] = {}
+    failed = False
+    while line := lines.get():
+        request, path = json.loads(line)
+        folder, problem = RunFolder(Path(path)), None
+        try:
+            if request == "begin":
+                unfinished[folder] = outbox.note_of(folder)
+                failed = False
+                logbook.begin(folder)
+            elif request == "trials" and not failed:
+                logbook.log_trials(folder)
+            elif request == "end":
+                logbook.settle(unfinished.pop(folder), _OWN_LOCK_SECONDS)
+                logbook.settle_all()
+        except Exception as error:  # Whatever MLflow or the network raises, the note stays.
+            failed, problem = True, store.one_line(error)
+        if request == "end":
+            with contextlib.suppress(OSError):
+                print(json.dumps(problem), file=answers, flush=True)
+    # The job was killed, and its lock goes with its process.
+    for note in unfinished.values():
+        logbook.settle(note, _OWN_LOCK_SECONDS)
+
+
+def _read_requests(lines: "queue.SimpleQueue[str | None]") -> None:
+    for line in sys.stdin:
+        lines.put(line)
+    lines.put(None)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # It ends by itself once its job has.
+    output, sys.stdout = sys.stdout, sys.stderr
+    try:
+        serve(output)
+    finally:
+        os._exit(0)  # Unloading MLflow takes a third of a second.

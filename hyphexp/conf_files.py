@@ -1,0 +1,21 @@
+"""The built-in configs, which the library reads too, so that each preset is written once."""
+
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel holds the folder inside the package; a checkout, beside it.
+CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+
+
+def options_of(group: str) -> list[str]:
+    return sorted(path.stem for path in (CONF_DIR / group).glob("*.yaml"))
+
+
+def read_conf(group: str, option: str) -> dict[str, Any]:
+    """An option's own keys, without its defaults list."""
+    import yaml
+
+    keys: dict[str, Any] = yaml.safe_load((CONF_DIR / group / f"{option}.yaml").read_bytes())
+    keys.pop("defaults", None)
+    return keys

@@ -1,0 +1,34 @@
+"""What this process may use of the machine."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from hyphexp.errors import UserError
+
+
+def available_cores() -> int:
+    """The cores that we may run on, which under Slurm are fewer than the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def available_memory() -> int:
+    """Free bytes, within any limit of a container or of `ulimit -v`."""
+    import psutil
+
+    process = psutil.Process()
+    used = process.memory_info()
+    limits = [psutil.virtual_memory().available]
+    with contextlib.suppress(OSError, ValueError):  # There is no such file, or it says "max".
+        limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text()) - used.rss)
+    if hasattr(psutil, "RLIMIT_AS") and (ceiling := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        limits.append(ceiling - used.vms)
+    return int(min(limits))
+
+
+def require_memory(needed: int, job: str) -> None:
+    if needed > (available := available_memory()):
+        raise UserError(
+            f"{job} needs about {needed / 1e9:.1f} GB of memory, and "
+            f"{max(available, 0) / 1e9:.1f} GB are free. Use fewer words, or shorter patterns."
+        )

@@ -85,8 +85,8 @@ def _download(entry: Entry, url: str, scratch: Path, path: Path) -> None:
     try:
         downloader(url, str(scratch), None)
     except requests.HTTPError as error:
-        reason = f"the server answers {error.response.status_code}"
-        raise _failure(entry, url, path, reason) from error
+        answer = str(error).partition(" for url")[0]
+        raise _failure(entry, url, path, f"the server answers {answer}") from error
     except requests.RequestException as error:
         raise _failure(entry, url, path, "the connection failed") from error
 

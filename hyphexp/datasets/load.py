@@ -32,7 +32,9 @@ class Dataset:
     left_min: int | None = None  # margins that the user or a translate file asked for
     right_min: int | None = None
     rejected: tuple[RejectedLine, ...] = ()
+    doubled_marks: tuple[int, ...] = ()  # the lines where a run of marks was read as one break
     altered: bool = False  # not the published list, so its scores are not the published ones
+    corrected: frozenset[str] = frozenset()  # the hyphenated forms that corrections gave
     files: tuple[Path, ...] = ()  # the word lists that were read
 
 
@@ -105,7 +107,13 @@ class _Loader:
         reading = read_words(path, spec, self.translate)
         name = path.stem if spec.name == "file" else spec.name
         return Dataset(
-            name, reading.words, str(path), spec.language, rejected=reading.rejected, files=(path,)
+            name,
+            reading.words,
+            str(path),
+            spec.language,
+            rejected=reading.rejected,
+            doubled_marks=reading.doubled_marks,
+            files=(path,),
         )
 
     def _catalogued(self, entry: Entry, spec: ListSpec) -> Dataset:
@@ -199,6 +207,7 @@ def _corrected(dataset: Dataset, spec: DatasetSpec, translate: Translate | None)
         source=f"{dataset.source}, corrected by {path}",
         rejected=dataset.rejected + _named(reading.rejected, path.name),
         altered=True,
+        corrected=frozenset(reading.words.marked()),
         files=(*dataset.files, path),
     )
 

@@ -9,14 +9,14 @@ from hyphexp.files import read_text
 from hyphexp.words.alphabet import Alphabet
 from hyphexp.words.wordlist import Margins
 
-_DEFAULT_MARKS = ".-*"
+PATGEN_MARKS = ".-*"
 
 
 @dataclass(frozen=True)
 class Translate:
     alphabet: Alphabet
     margins: Margins
-    marks: str = _DEFAULT_MARKS  # in patgen's word lists: no break, a break, a break found
+    marks: str = PATGEN_MARKS  # in patgen's word lists: no break, a break, a break found
 
 
 def translate_text(alphabet: Alphabet, margins: Margins) -> str:
@@ -36,7 +36,7 @@ def read_translate(path: Path) -> Translate:
         raise UserError(f"{path}, line 1: a translate file starts with its margins, as in ' 2 2'.")
     marks = "".join(
         usual if given == " " else given
-        for given, usual in zip(head[3].ljust(3), _DEFAULT_MARKS, strict=True)
+        for given, usual in zip(head[3].ljust(3), PATGEN_MARKS, strict=True)
     )
     if len(set(marks)) < len(marks):
         raise UserError(f"{path}, line 1: columns 5 to 7 must hold three different marks.")

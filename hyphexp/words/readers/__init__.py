@@ -17,7 +17,7 @@ from hyphexp.words.readers.wiktextract import parse_wiktextract
 from hyphexp.words.translate import Translate
 from hyphexp.words.wordlist import MAX_WORDS, WordList
 
-__all__ = ["Reading", "RejectedLine", "read_words"]
+__all__ = ["Reading", "RejectedLine", "format_by_extension", "read_words"]
 
 _PARSERS: dict[str, Callable[[Source], Entries]] = {
     "plain": lines.parse_plain,
@@ -57,7 +57,13 @@ def read_words(
     """Read a list in any format. Lines that cannot be words come back in `rejected`."""
     source = Source(path, options or ReadOptions(), translate)
     _check_options(source.options)
-    entries = _PARSERS[_format(source)](source)
+    format_name = source.options.format or format_by_extension(path)
+    if not format_name:
+        raise UserError(
+            f"{path} is not a text file. Unpack it, or save it as CSV or plain text. "
+            "For a gzipped Wiktextract dump, set dataset.format=wiktextract."
+        )
+    entries = _PARSERS[format_name.lower()](source)
     if len(entries.words) > MAX_WORDS:
         raise UserError(f"{path} has {len(entries.words):,} words; the limit is {MAX_WORDS:,}.")
     words = pack(entries, source)
@@ -68,7 +74,7 @@ def read_words(
         raise _refusal(path, rejected, words)
     if source.options.split_over:
         words = split_long(words, source.options.split_over)
-    return Reading(words, rejected)
+    return Reading(words, rejected, tuple(entries.doubled_marks))
 
 
 def _check_options(options: ReadOptions) -> None:
@@ -87,24 +93,17 @@ def _check_options(options: ReadOptions) -> None:
         raise UserError(f"dataset.marks takes the marks themselves, as '=', not {options.marks!r}.")
 
 
-def _format(source: Source) -> str:
-    if source.options.format:
-        return source.options.format.lower()
-    name = source.path.name.lower()
+def format_by_extension(path: Path) -> str | None:
+    """None for a file that is not text."""
+    name = path.name.lower()
     for extension, format_name in _EXTENSIONS.items():
         if name.endswith(extension):
             return format_name
-    if name.endswith(_NOT_TEXT):
-        raise UserError(
-            f"{source.path} is not a text file. Unpack it, or save it as CSV or plain text. "
-            "For a gzipped Wiktextract dump, set dataset.format=wiktextract."
-        )
-    return "plain"
+    return None if name.endswith(_NOT_TEXT) else "plain"
 
 
 def _too_many(rejected: tuple[RejectedLine, ...], words: WordList, share: float) -> bool:
-    title = sum(line.line < words.lines[0] for line in rejected[:_FEW_LINES])
-    count = len(rejected) - title
+    count = len(rejected)
     if not share:
         return count > 0
     return count > share * (count + len(words)) and count > min(_FEW_LINES, len(words))

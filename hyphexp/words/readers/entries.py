@@ -32,6 +32,7 @@ class RejectedLine:
 class Reading:
     words: WordList
     rejected: tuple[RejectedLine, ...] = ()
+    doubled_marks: tuple[int, ...] = ()  # the lines where a run of marks was read as one break
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Entries:
     lines: list[int] = field(default_factory=list)
     weights: list[int] = field(default_factory=list)
     rejected: list[RejectedLine] = field(default_factory=list)
+    doubled_marks: list[int] = field(default_factory=list)
     file_lines: list[str] | None = None  # to quote a rejected line as it was written
     gap_digits: bool = False  # a digit inside a word weights its gap
     compose: bool = True  # bring the words to Unicode's NFC

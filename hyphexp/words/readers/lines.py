@@ -7,6 +7,7 @@ from itertools import compress
 from hyphexp.errors import UserError
 from hyphexp.words.readers.entries import ENCODING_REMEDY, HEADING, Entries, Source
 from hyphexp.words.readers.marks import NOTATION_SHARE, unify_marks
+from hyphexp.words.translate import PATGEN_MARKS
 from hyphexp.words.wordlist import MAX_WEIGHT
 
 _DIGITS = "0123456789"
@@ -31,7 +32,7 @@ def parse_plain(source: Source) -> Entries:
         if len(found) > max(1, NOTATION_SHARE * len(entries.words)):
             raise source.error(
                 found[0],
-                f"a digit, as in {len(found):,} lines. Set dataset.format (--format) to weighted "
+                f"a digit, as in {len(found):,} lines. Set dataset.format (--from) to weighted "
                 "if it weights its own line, to patgen if it weights all later lines or one gap, "
                 "or to plain to leave these lines out.",
             )
@@ -44,7 +45,8 @@ def parse_weighted(source: Source) -> Entries:
     written = entries.words
     words = [word.lstrip(_DIGITS) for word in written]
     numbers = [line[: len(line) - len(word)] for line, word in zip(written, words, strict=True)]
-    values = {number: whole_number(number or "1") for number in set(numbers)}
+    # Unlike `int`, `float` takes any number of digits.
+    values = {number: int(min(float(number or 1), MAX_WEIGHT + 1)) for number in set(numbers)}
     entries.words = [word.lstrip() for word in words]
     entries.weights = [values[number] for number in numbers]
     unify_marks(entries, source)
@@ -53,7 +55,7 @@ def parse_weighted(source: Source) -> Entries:
 
 def parse_patgen(source: Source) -> Entries:
     entries = _filled_lines(source.lines(), source)
-    no_break, *breaks = source.translate.marks if source.translate else ".-*"
+    no_break, *breaks = list(source.translate.marks if source.translate else PATGEN_MARKS)
     table = str.maketrans(dict.fromkeys("." + no_break) | dict.fromkeys(breaks, "-"))
     weight = 1
     rows = zip(entries.words, entries.lines, strict=True)
@@ -116,11 +118,6 @@ def parse_trennmuster(source: Source) -> Entries:
             form = re.sub(r"\{([^/{}]*)/[^{}]*\}", r"\1", form)
             entries.add(re.sub(r"[-=<>·]+\.*|\.+", mark, form), number)
     return entries
-
-
-def whole_number(digits: str) -> int:
-    """A weight. One too long to convert comes out as just over the limit."""
-    return min(int(digits.lstrip("0")[: len(str(MAX_WEIGHT)) + 1] or 0), MAX_WEIGHT + 1)
 
 
 def _filled_lines(lines: list[str], source: Source) -> Entries:

@@ -10,7 +10,7 @@ from hyphexp.words.languages import lower_case
 from hyphexp.words.readers.entries import Entries, Source, describe
 from hyphexp.words.wordlist import MAX_WEIGHT, Margins, WordList
 
-APOSTROPHES = "'’ʼ‘`´"
+APOSTROPHES = "'’ʼ‘"
 # Not letters to Unicode, but parts of words: Catalan's dot, the joiners, geresh, tsheg.
 _WORD_SIGNS = APOSTROPHES + "·\u200c\u200d\u05f3\u05f4\u0f0b"
 _MARK, _ZERO, _NINE = map(ord, "-09")
@@ -59,6 +59,9 @@ def pack(entries: Entries, source: Source) -> WordList | None:
 
     lowered = _lowered(letters, source)
     words = WordList.from_code_points(lowered, breaks, weights, lines)
+    doubled = gaps[1:][(np.diff(places) == 1) & (signs[1:] == _MARK) & (signs[:-1] == _MARK)]
+    if len(doubled):
+        entries.doubled_marks = np.unique(lines[np.searchsorted(words.edges, doubled) - 1]).tolist()
     if source.translate:
         words = words.under(source.translate.alphabet)
     if (is_digit := signs != _MARK).any():

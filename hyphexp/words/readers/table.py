@@ -9,10 +9,10 @@ from itertools import islice, pairwise, permutations, takewhile
 
 from hyphexp.errors import UserError
 from hyphexp.words.readers.entries import HEADING, Entries, Source
-from hyphexp.words.readers.lines import whole_number
 from hyphexp.words.readers.marks import USUAL_MARKS, unify_marks
+from hyphexp.words.wordlist import MAX_WEIGHT
 
-DELIMITERS = "\t;,|"
+_DELIMITERS = "\t;,|"
 _SAMPLE_ROWS = 2_000
 _FEW_ROWS = 6
 _MOST_TITLE_ROWS = 20
@@ -21,9 +21,10 @@ _WEIGHT_HEADING = re.compile(r"(?i)weight|count\b|freq|occurr")
 _INDEX_HEADING = re.compile(
     r"(?i)(\w+[ _])?(id|index|rank|row|line|no\.?|nr\.?|number)|#|unnamed.*|"
 )
-_NUMBER = re.compile(r"[-+]?[0-9][0-9.,'\s]*([eE][-+]?[0-9]+)?%?")
-# 1,234 and 1.000 are left out: each is a whole number in one country and not in the next.
-_WHOLE_NUMBER = re.compile(r"\+?([0-9]+|[0-9]{1,3}(?:['\s][0-9]{3})+)(?:[.,]00?)?")
+_NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*([eE][-+]?\d+)?%?")
+_GROUPED = re.compile(r"\d{1,3}(['\s]\d{3})+")
+# Three decimals are left out: 1,234 and 1.000 mean one thing here and another abroad.
+_DECIMAL = re.compile(r"\+?\d+([.,](?!\d{3}$)\d+)?([eE]\+?\d\d?)?")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def parse_table(source: Source) -> Entries:
     lines = source.lines()
     entries = Entries(file_lines=lines)
     rows = _rows(lines, source)
-    if not rows:
+    if not rows or (len(rows) == 1 and any(map(HEADING.fullmatch, rows[0].cells))):
         return entries
     table = _Table(rows, source)
     column = table.form_column()
@@ -56,8 +57,8 @@ def parse_table(source: Source) -> Entries:
             entries.reject(row.line, word, "has more cells than the other rows")
         elif not word or "\n" in word:
             entries.reject(row.line, word, f"has no word in column {column + 1}")
-        elif found := _WHOLE_NUMBER.fullmatch(weight or "1"):
-            entries.add(word, row.line, whole_number(re.sub(r"\D", "", found[1])))
+        elif (value := _weight(weight or "1")) is not None:
+            entries.add(word, row.line, value)
         elif _NUMBER.fullmatch(weight):
             raise source.error(
                 row.line,
@@ -70,12 +71,22 @@ def parse_table(source: Source) -> Entries:
     return entries
 
 
+def _weight(cell: str) -> int | None:
+    """A whole number, however a spreadsheet shows it."""
+    if _GROUPED.fullmatch(cell):
+        cell = re.sub(r"\D", "", cell)
+    if not _DECIMAL.fullmatch(cell):
+        return None
+    value = min(float(cell.replace(",", ".")), MAX_WEIGHT + 1.0)
+    return int(value) if value.is_integer() else None
+
+
 def _rows(lines: list[str], source: Source) -> list[_Row]:
     # Excel announces its delimiter with `sep=`. A lone `#` may head a column of row numbers.
     is_comment = re.compile(r"\s*(#(?![,;\t])|%|//|sep=.\s*$)").match
     lines = ["" if is_comment(line) else line for line in lines]
     sample = [re.sub('"[^"]*"', "x", line) for line in islice(filter(None, lines), _SAMPLE_ROWS)]
-    counts = {mark: sum(mark in line for line in sample) for mark in DELIMITERS}
+    counts = {mark: sum(mark in line for line in sample) for mark in _DELIMITERS}
     # A bar in only some of the lines marks breaks.
     counts["|"] *= len({line.count("|") for line in sample[1:]}) == 1
     delimiter = max(counts, key=counts.__getitem__)

@@ -41,13 +41,13 @@ def parse_wiktextract(source: Source) -> Entries:
                 _check_shape(line, number, entries, source)
             continue
         try:
-            entry = orjson.loads(line)
+            entry = orjson.loads(line.rstrip(b", \t\r\n"))
         except orjson.JSONDecodeError:
             entry = None
         if not isinstance(entry, dict):
             _reject(line, number, entries, source)
             continue
-        language = str(entry.get("lang_code", "")).lower()
+        language = str(entry.get("lang_code") or "").strip().lower()
         if wanted and language not in wanted:
             continue
         first_language = first_language or language
@@ -71,10 +71,9 @@ def _lines(source: Source) -> Iterator[bytes]:
     label = source.options.encoding or "utf-8"
     try:
         with ExitStack() as stack:
-            file = stack.enter_context(source.path.open("rb", _BUFFER_BYTES))
+            file: Any = stack.enter_context(source.path.open("rb", _BUFFER_BYTES))
             if file.peek(2).startswith(b"\x1f\x8b"):
-                unpacked: Any = stack.enter_context(gzip.open(file))
-                file = io.BufferedReader(unpacked, _BUFFER_BYTES)
+                file = io.BufferedReader(stack.enter_context(gzip.open(file)), _BUFFER_BYTES)
             encoding = webencodings.decode(file.peek(4)[:4], label, errors="ignore")[1]
             lines: Iterator[bytes] = iter(partial(file.readline, _MAX_ENTRY_BYTES), b"")
             if encoding.name != "utf-8":
@@ -94,8 +93,8 @@ def _lines(source: Source) -> Iterator[bytes]:
 
 def _check_shape(line: bytes, number: int, entries: Entries, source: Source) -> None:
     line = line.strip()
-    is_object = line.startswith(b"{") and line.endswith(b"}")
-    if line and not is_object and not line.startswith((b"#", b"//")):
+    is_object = line.startswith(b"{") and line.endswith((b"}", b"},"))
+    if line and not is_object and line not in (b"[", b"]") and not line.startswith((b"#", b"//")):
         _reject(line, number, entries, source)
 
 

@@ -1,0 +1,47 @@
+"""The figures by which the Hyph-bench paper describes a list, in its Tables 1 and 2."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hyphexp.evaluation.protocols import smallest_margins
+from hyphexp.words.cleaning import merge_subsets, repeated
+from hyphexp.words.wordlist import Margins, WordList
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """All but `ambiguous_before` describe the list after the paper's disambiguation."""
+
+    ambiguous_before: int | None  # None for a weighted list, which is not disambiguated
+    ambiguous_after: int | None
+    size_bytes: int  # as a plain list in UTF-8
+    lines: int
+    mean_line_length: float  # with the marks
+    mean_breaks: float
+    margins: Margins | None  # the smallest in the list, if it has breaks
+    letters: int
+
+
+def describe_list(words: WordList) -> Statistics:
+    before = after = None
+    if (words.weights == 1).all():
+        before = _ambiguous(words)
+        words = merge_subsets(words)
+        after = _ambiguous(words)
+    breaks = int(words.breaks.sum())
+    return Statistics(
+        before,
+        after,
+        len("".join(words.plain(with_capitals=True)).encode()) + breaks + len(words),
+        len(words),
+        (int(words.lengths.sum()) + breaks) / len(words),
+        breaks / len(words),
+        smallest_margins(words) if breaks else None,
+        int(np.count_nonzero(np.bincount(words.text)[1:])),
+    )
+
+
+def _ambiguous(words: WordList) -> int:
+    """The lines that repeat the word of an earlier line."""
+    return sum(len(group) - 1 for group in repeated(words.plain(with_capitals=True)))

@@ -17,11 +17,11 @@ from hyphexp.words.alphabet import Alphabet
 from hyphexp.words.editing import join
 from hyphexp.words.languages import common_words
 from hyphexp.words.readers import Reading, read_words
-from hyphexp.words.wordlist import Margins, WordList
+from hyphexp.words.wordlist import WordList
 
 PRESETS = {"cssk_bootstrap": ["cs", "sk"]}
 # Raise this whenever the same recipe would give other words or labels.
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 
 
 def languages_of(spec: ListSpec) -> list[str]:
@@ -35,8 +35,8 @@ def recipe(spec: ListSpec) -> str:
     return f"pattern-labelled: {words}, hyphenated by {patterns}"
 
 
-def bootstrap(spec: ListSpec, margins: Margins, data_dir: Path) -> Reading:
-    """Label the words inside the margins."""
+def bootstrap(spec: ListSpec, data_dir: Path, left: int | None, right: int | None) -> Reading:
+    """Label the words inside these margins, or else inside the patterns' own."""
     languages = languages_of(spec)
     if spec.top is not None and spec.top < 1:
         raise UserError(f"dataset.top must be at least 1, not {spec.top}.")
@@ -48,7 +48,7 @@ def bootstrap(spec: ListSpec, margins: Margins, data_dir: Path) -> Reading:
         reading = read_words(Path(spec.words).expanduser(), spec)
         words = reading.words.take(np.arange(len(reading.words))[: spec.top])
         return replace(
-            reading, words=_label(words, spec.patterns or PYPHEN + languages[0], margins)
+            reading, words=_label(words, spec.patterns or PYPHEN + languages[0], left, right)
         )
     if not languages:
         raise UserError(
@@ -58,13 +58,13 @@ def bootstrap(spec: ListSpec, margins: Margins, data_dir: Path) -> Reading:
     sources = [(language, spec.patterns or PYPHEN + language) for language in languages]
     # A user's pattern file can change, and is no slower to apply than to check.
     cacheable = all(patterns.startswith(PYPHEN) for _, patterns in sources)
-    key = (_CACHE_VERSION, version("wordfreq"), version("pyphen"), sources, spec.top, margins)
+    key = (_CACHE_VERSION, version("wordfreq"), version("pyphen"), sources, spec.top, left, right)
     path = data_dir / "bootstrap" / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.npz"
     if cacheable and (cached := _load(path)):
         return Reading(cached)
     words = join(
         [
-            _label(WordList.from_marked(common_words(language, spec.top)), patterns, margins)
+            _label(WordList.from_marked(common_words(language, spec.top)), patterns, left, right)
             for language, patterns in sources
         ]
     )
@@ -76,11 +76,12 @@ def bootstrap(spec: ListSpec, margins: Margins, data_dir: Path) -> Reading:
     return Reading(words)
 
 
-def _label(words: WordList, source: str, margins: Margins) -> WordList:
-    from hyphexp.patterns.matcher import Matcher
+def _label(words: WordList, source: str, left: int | None, right: int | None) -> WordList:
+    # Only here is Numba needed, so a cached list loads without it.
     from hyphexp.patterns.reading import read_patterns
 
-    breaks = Matcher(read_patterns(source).patterns).breaks(words, margins)
+    file = read_patterns(source)
+    breaks = file.breaks(words, file.choose_margins(left, right))
     if not breaks.any():
         raise UserError(f"The patterns {source} break none of the words. Are they for this script?")
     return replace(words, breaks=breaks)

@@ -14,7 +14,7 @@ from hyphexp.words.editing import correct, join, scale_weights
 from hyphexp.words.options import ReadOptions
 from hyphexp.words.readers import RejectedLine, read_words
 from hyphexp.words.translate import Translate, read_translate
-from hyphexp.words.wordlist import Margins, WordList
+from hyphexp.words.wordlist import WordList
 
 _BOOTSTRAP_CORRECTION_WEIGHT = 5
 
@@ -44,11 +44,9 @@ def load_dataset(spec: DatasetSpec, data_dir: Path | None = None) -> Dataset:
     if translate:
         left_min = translate.margins.left if left_min is None else left_min
         right_min = translate.margins.right if right_min is None else right_min
-    margins = Margins(
-        Margins.left if left_min is None else left_min,
-        Margins.right if right_min is None else right_min,
+    loader = _Loader(
+        Path(data_dir or default_data_dir()).expanduser(), translate, left_min, right_min
     )
-    loader = _Loader(Path(data_dir or default_data_dir()).expanduser(), margins, translate)
     if (spec.name == "joined") != bool(spec.lists):
         raise UserError(
             "dataset=joined and dataset.lists go together: "
@@ -84,8 +82,9 @@ def load_list(name_or_path: str, data_dir: Path | None = None) -> Dataset:
 @dataclass(frozen=True)
 class _Loader:
     data_dir: Path
-    margins: Margins
     translate: Translate | None
+    left_min: int | None
+    right_min: int | None
 
     def load(self, spec: ListSpec) -> Dataset:
         if spec.name == "bootstrap" or spec.name in bootstrap.PRESETS:
@@ -153,7 +152,7 @@ class _Loader:
         )
 
     def _bootstrapped(self, spec: ListSpec) -> Dataset:
-        reading = bootstrap.bootstrap(spec, self.margins, self.data_dir)
+        reading = bootstrap.bootstrap(spec, self.data_dir, self.left_min, self.right_min)
         words = reading.words
         if self.translate:
             words = words.under(self.translate.alphabet.including(words.alphabet.letters))
@@ -166,8 +165,12 @@ class _Loader:
             words,
             bootstrap.recipe(spec),
             languages[0] if len(languages) == 1 else None,
-            None if spec.words else "CC BY-SA 4.0 (the words); the labelling patterns' own",
-            None if spec.words else "Robyn Speer, wordfreq; the labelling patterns' authors",
+            None
+            if spec.words
+            else "CC BY-SA 4.0 for the words, and that of the patterns that labelled them",
+            None
+            if spec.words
+            else "Robyn Speer's wordfreq, and the authors of the labelling patterns",
             pattern_labelled=True,
             rejected=reading.rejected,
             files=(Path(spec.words).expanduser(),) if spec.words else (),

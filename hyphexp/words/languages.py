@@ -1,6 +1,7 @@
 """What the `wordfreq` package knows of a language: its words and its letters."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import cache
 
@@ -75,4 +76,7 @@ def common_words(tag: str, top: int | None = None) -> list[str]:
     import wordfreq
 
     is_own = re.compile(f"[{re.escape(''.join(letter_shares(tag)))}]+").fullmatch
-    return list(filter(is_own, wordfreq.iter_wordlist(base_language(tag))))[:top]
+    words = list(filter(is_own, wordfreq.iter_wordlist(base_language(tag))))[:top]
+    # wordfreq folds case, which decomposes some letters and loses Greek's final sigma.
+    text = unicodedata.normalize("NFC", "\n".join([*words, ""]))
+    return text.replace("σ\n", "ς\n").split("\n")[:-1]

@@ -35,8 +35,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--translate", dest="translate_output", type=Path, metavar="FILE", help="write patgen's too"
     )
     add("--patterns", help="hyphenate the words anew with these patterns")
-    add("--left", dest="left_min", type=int, default=2, metavar="N", help="margin for these two")
-    add("--right", dest="right_min", type=int, default=2, metavar="N", help="likewise")
+    add(
+        "--left",
+        dest="left_min",
+        type=int,
+        metavar="N",
+        help="margin for --translate and --patterns",
+    )
+    add("--right", dest="right_min", type=int, metavar="N", help="likewise")
     add_list_arguments(parser)
 
 
@@ -68,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
     lines = _lines(words, output_format, asked=bool(arguments.to))
     write_text(output, "\n".join(lines) + "\n")
     if translate:
-        margins = Margins(arguments.left_min, arguments.right_min)
+        margins = Margins(arguments.left_min or Margins.left, arguments.right_min or Margins.right)
         write_text(translate, translate_text(words.alphabet, margins))
     label = " pattern-labelled" if dataset.pattern_labelled else ""
     merged = len(dataset.words) - len(words)

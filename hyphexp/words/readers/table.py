@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, pairwise, permutations, takewhile
 
 from hyphexp.errors import UserError
@@ -27,7 +28,7 @@ _GROUPED = re.compile(r"\d{1,3}(['\s]\d{3})+")
 _DECIMAL = re.compile(r"\+?\d+([.,](?!\d{3}$)\d+)?([eE]\+?\d\d?)?")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Row:
     line: int
     cells: list[str]  # without the empty ones at the end
@@ -71,6 +72,7 @@ def parse_table(source: Source) -> Entries:
     return entries
 
 
+@lru_cache(maxsize=4096)
 def _weight(cell: str) -> int | None:
     """A whole number, however a spreadsheet shows it."""
     if _GROUPED.fullmatch(cell):

@@ -21,7 +21,7 @@ from hyphexp.words.wordlist import WordList
 
 PRESETS = {"cssk_bootstrap": ["cs", "sk"]}
 # Raise this whenever the same recipe would give other words or labels.
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 
 
 def languages_of(spec: ListSpec) -> list[str]:
@@ -81,6 +81,9 @@ def _label(words: WordList, source: str, left: int | None, right: int | None) ->
     from hyphexp.patterns.reading import read_patterns
 
     file = read_patterns(source)
+    if file.compounds and not file.compounds.splits_letters:
+        # Liang's rule, as the authors meant it: libhyphen misreads a .dic that was not merged.
+        file = replace(file, compounds=None, valueless=())
     breaks = file.breaks(words, file.choose_margins(left, right))
     if not breaks.any():
         raise UserError(f"The patterns {source} break none of the words. Are they for this script?")

@@ -16,6 +16,7 @@ from hyphexp.patterns.formats.web import Hyphen, Hypher
 from hyphexp.patterns.matcher import Matcher
 from hyphexp.patterns.patternfile import Exceptions, PatternFile, word_breaks
 from hyphexp.patterns.patternset import PatternSet
+from hyphexp.patterns.probes import is_unmerged, pack
 from hyphexp.words.alphabet import EDGE
 from hyphexp.words.wordlist import Margins, WordList
 
@@ -44,6 +45,7 @@ class Export:
     margins: Margins
     words: Exceptions  # every word whose breaks are known: the list's and the file's exceptions
     ambiguous: tuple[str, ...]  # words that the list breaks in two ways, left to the patterns
+    revives_patterns: bool  # they came from a .dic in which libhyphen skips some
 
 
 def export(
@@ -59,11 +61,13 @@ def export(
     credit: str | None = None,
     authors: Iterable[str] = (),
     language_name: str | None = None,
+    keep: Iterable[Path] = (),
 ) -> Export:
     """Write the patterns as `tex`, `dic`, `hypher`, `hyphen` or `all`: every file, or none.
 
     With `words`, each word that the patterns break wrongly ships as an exception. The language,
-    margins, licence and credit are by default those of the patterns' file.
+    margins, licence and credit are by default those of the patterns' file. That file, and those in
+    `keep`, are never overwritten.
     """
     file = PatternFile.of(patterns)
     margins = file.choose_margins(left, right)
@@ -92,8 +96,8 @@ def export(
         files = {Path(directory, name): text for name, text in target.write(shipment).items()}
         texts |= files
         targets.append(replace(report, paths=tuple(files)))
-    _write_all(texts, Path(file.source))
-    return Export(tuple(targets), file.patterns, margins, known, ambiguous)
+    _write_all(texts, [Path(file.source), *keep])
+    return Export(tuple(targets), file.patterns, margins, known, ambiguous, is_unmerged(file))
 
 
 def _checked_tag(tag: str | None) -> str:
@@ -211,17 +215,14 @@ def _add_whole_word(
     return None
 
 
-def pack(words: list[str]) -> WordList:
-    """Words with no breaks, in which even a hyphen is a letter."""
-    return WordList.from_marked(words, mark="\n")
-
-
-def _write_all(texts: Mapping[Path, str], source: Path) -> None:
+def _write_all(texts: Mapping[Path, str], inputs: list[Path]) -> None:
     for path in texts:
         if path.is_dir():
             raise UserError(f"Cannot write {path}: it is a folder.")
-        if path.exists() and source.exists() and path.samefile(source):
-            raise UserError(f"This would overwrite the patterns, {path}. Export to another folder.")
+        if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
+            raise UserError(
+                f"{path} is an input, and is never overwritten. Export to another folder."
+            )
     # No file takes its place until all are written.
     with ExitStack() as stack:
         for path, text in texts.items():

@@ -10,6 +10,7 @@ import numpy as np
 
 from hyphexp.words.alphabet import EDGE, from_code_points, to_code_points
 from hyphexp.words.languages import lower_case
+from hyphexp.words.readers.packing import APOSTROPHES
 
 # The kinds of character, as bits; 0 is one that has not been met yet.
 _LETTER = 1
@@ -21,7 +22,6 @@ _JOINER = 32  # with _MARK: clings to the letter after it too
 _MANUAL = 64  # a soft hyphen: its word has been hyphenated by hand
 _SIGMA = 128  # a capital whose small form depends on its place
 
-_APOSTROPHES = "'’ʼ"
 _ZERO_WIDTH_JOINER, _ZERO_WIDTH_NON_JOINER, _SOFT_HYPHEN = "\u200d", "\u200c", "\xad"
 _ADDRESS = re.compile(r"(?<![^\s<>])[^\s<>]*?(?:://|\w@\w|\bwww\.)[^\s<>]*")
 
@@ -92,8 +92,8 @@ class Folder:
         known = character in self._letters
         if character == _SOFT_HYPHEN:
             return ord(character), _MANUAL
-        if character in _APOSTROPHES:
-            for apostrophe in character + _APOSTROPHES:
+        if character in APOSTROPHES:
+            for apostrophe in character + APOSTROPHES:
                 if apostrophe in self._letters:
                     return ord(apostrophe), _INNER
         if category[0] == "M" or character in (_ZERO_WIDTH_JOINER, _ZERO_WIDTH_NON_JOINER):

@@ -48,6 +48,11 @@ class PatternFile:
             )
         return self.main_level
 
+    @property
+    def pattern_count(self) -> int:
+        first = self.compounds
+        return len(self.main_level) + (len(first.patterns) if first and first.splits_letters else 0)
+
     @cached_property
     def letters(self) -> frozenset[str]:
         """Every character that the file knows as part of a word."""

@@ -14,7 +14,6 @@ class Provenance:
     language: str | None = None
     licence: str | None = None
     credit: str | None = None
-    list_hash: str | None = None  # of the list that the patterns were trained on
     history: tuple[str, ...] = ()  # sentences: the list, the profile, the score
 
 
@@ -35,9 +34,7 @@ def read_result(path: Path) -> tuple[Provenance, Margins]:
         ]
         if run["pattern_labelled"]:
             history.append("Other patterns broke the list's words: the score measures imitation.")
-        provenance = Provenance(
-            run["language"], run["licence"], run["credit"], run["dataset_hash"], tuple(history)
-        )
+        provenance = Provenance(run["language"], run["licence"], run["credit"], tuple(history))
         return provenance, Margins(run["left_min"], run["right_min"])
     except (ValueError, KeyError, TypeError) as error:
         raise UserError(

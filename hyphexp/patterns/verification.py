@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle
 
 from hyphexp.patterns.consumers import CONSUMERS, NotInstalledError, RefusedError
-from hyphexp.patterns.export import FORMATS, Export, Target, pack
+from hyphexp.patterns.export import FORMATS, Export, Target
 from hyphexp.patterns.patternfile import Exceptions, PatternFile, with_marks, word_breaks
-from hyphexp.patterns.patternset import PatternSet
-from hyphexp.words.alphabet import EDGE
+from hyphexp.patterns.probes import pack, probe_words
 
 
 @dataclass(frozen=True)
@@ -52,19 +50,6 @@ def verify(exported: Export) -> Iterator[Verdict]:
                     if given != breaks
                 )
                 yield Verdict(consumer.name, len(found or ()), mismatches)
-
-
-def probe_words(patterns: PatternSet) -> list[str]:
-    """A word for each pattern, with letters added wherever it has no dot."""
-    padding = cycle(list(filter(str.isalpha, patterns.distinct_letters)) or ["a"])
-    words = []
-    for letters, _ in patterns.items():
-        before, after = (
-            "" if end == chr(EDGE) else "".join(next(padding) for _ in range(3))
-            for end in (letters[0], letters[-1])
-        )
-        words.append(before + letters.strip(chr(EDGE)) + after)
-    return list(dict.fromkeys(filter(None, words)))
 
 
 def _expected(exported: Export, target: Target) -> Exceptions:

@@ -1,0 +1,121 @@
+"""`hyphexp export`: the files to ship, checked in the programs that will read them."""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from hyphexp.app.commands.list_arguments import (
+    LIST_HELP,
+    add_list_arguments,
+    report_rejected,
+    spec_from,
+)
+from hyphexp.app.commands.pattern_arguments import (
+    add_limit_argument,
+    add_margin_arguments,
+    add_patterns_argument,
+)
+from hyphexp.app.tables import printable
+from hyphexp.datasets.load import load_dataset
+from hyphexp.errors import UserError
+from hyphexp.patterns.export import FORMATS, Export, export
+from hyphexp.patterns.reading import read_patterns
+from hyphexp.patterns.verification import Verdict, verify
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add_patterns_argument(parser)
+    add("-o", "--output", type=Path, required=True, metavar="DIR")
+    summary = "may be repeated; by default all"
+    add("--format", dest="targets", action="append", choices=[*FORMATS, "all"], help=summary)
+    summary = f"add exceptions that make its words right: {LIST_HELP}"
+    add("--words", dest="list", metavar="LIST", help=summary)
+    add("--verify", action="store_true", help="try the files in each consumer that is installed")
+    add_margin_arguments(parser)
+    add_limit_argument(parser, 10)
+    add = parser.add_argument_group("the header").add_argument
+    add("--licence", "--license", help="by default, that of the patterns' and the list's data")
+    add("--credit", help="likewise")
+    add("--author", dest="authors", action="append", default=[], metavar="NAME")
+    add("--language-name", metavar="NAME", help="such as Czech; by default, the tag")
+    add_list_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    patterns = read_patterns(arguments.source)
+    known = patterns.provenance
+    dataset = None
+    if arguments.list:
+        dataset = load_dataset(spec_from(arguments.list, arguments), arguments.data_dir)
+        report_rejected(dataset)
+    exported = export(
+        patterns,
+        arguments.output,
+        arguments.targets or "all",
+        language=arguments.language or known.language or (dataset.language if dataset else None),
+        words=dataset.words if dataset else None,
+        left=arguments.left,
+        right=arguments.right,
+        # Exceptions are the list's own words, so its terms apply as well.
+        licence=arguments.licence or _both(known.licence, dataset.licence if dataset else None),
+        credit=arguments.credit or _both(known.credit, dataset.credit if dataset else None),
+        authors=arguments.authors,
+        language_name=arguments.language_name,
+        keep=dataset.files if dataset else (),
+    )
+    _report(exported, arguments.limit)
+    if not arguments.verify:
+        return 0
+    verdicts = []
+    for verdict in verify(exported):
+        _report_verdict(verdict, arguments.limit)
+        verdicts.append(verdict)
+    if failed := [verdict.consumer for verdict in verdicts if verdict.failed]:
+        raise UserError(f"The files are written, but fail in {', '.join(failed)}.")
+    if all(verdict.missing for verdict in verdicts):
+        raise UserError("The files are written, but no program to verify them is installed.")
+    return 0
+
+
+def _both(first: str | None, second: str | None) -> str:
+    return "; ".join(dict.fromkeys(filter(None, (first, second))))
+
+
+def _report(exported: Export, limit: int | None) -> None:
+    for target in exported.targets:
+        print(printable(f"{target.format}: {', '.join(map(str, target.paths))}"))
+        if exported.words:
+            print(f"  exceptions: {target.exceptions:,}")
+        if target.margins != exported.margins:
+            print(f"  can only keep margins of {target.margins.left} and {target.margins.right}")
+        _list("  patterns that it cannot take", target.dropped, limit)
+        by_reason = defaultdict(list)
+        for word, reason in target.unheld.items():
+            by_reason[reason].append(word)
+        for reason, words in by_reason.items():
+            _list(f"  words that it cannot hold, as {reason}", words, limit)
+    _list("Words listed in two ways, and left to the patterns", exported.ambiguous, limit)
+    if exported.revives_patterns:
+        print("libhyphen skips some patterns of the .dic that was read. In these files, all apply.")
+
+
+def _report_verdict(verdict: Verdict, limit: int | None) -> None:
+    if verdict.missing:
+        outcome = f"not checked; {verdict.missing}"
+    elif verdict.refusal:
+        outcome = f"cannot load the file: {verdict.refusal}"
+    elif verdict.words:
+        outcome = f"{len(verdict.mismatches):,} of {verdict.words:,} words differ"
+    else:
+        outcome = "loads the file"
+    print(printable(f"{verdict.consumer}: {outcome}"), flush=True)
+    for mismatch in verdict.mismatches[:limit]:
+        print(printable(f"  {mismatch.found} should be {mismatch.expected}"))
+
+
+def _list(label: str, items: Sequence[str], limit: int | None) -> None:
+    if items:
+        more = " ..." * (len(items[:limit]) < len(items))
+        print(printable(f"{label} ({len(items):,}): {' '.join(items[:limit])}{more}"))

@@ -1,0 +1,66 @@
+"""The commonest wrong and missed breaks, with their words and the patterns at fault."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hyphexp.patterns.explain import Explainer
+from hyphexp.patterns.hyphenator import Hyphenator
+from hyphexp.patterns.patternfile import with_marks
+from hyphexp.patterns.patternset import PatternSet
+from hyphexp.words.alphabet import EDGE, from_code_points
+from hyphexp.words.wordlist import Margins, WordList
+
+_EXAMPLES = 4
+
+
+@dataclass(frozen=True)
+class Example:
+    listed: str  # as the list breaks it
+    found: str  # as the patterns do
+    pattern: str | None  # the one that decides the gap, if any has a value there
+
+
+@dataclass(frozen=True)
+class Mistake:
+    kind: str  # "bad" or "missed"
+    context: str  # two letters on either side of the gap, as in "hy-ph"; "." is a word's edge
+    count: int
+    examples: tuple[Example, ...]
+
+
+def commonest_mistakes(
+    patterns: PatternSet, words: WordList, margins: Margins, limit: int = 15
+) -> list[Mistake]:
+    """Up to `limit` contexts of bad breaks, then of missed ones. Every word is counted."""
+    hyphenator = Hyphenator(patterns, margins.left, margins.right)
+    explainer = Explainer(hyphenator)
+    found = hyphenator.file.breaks(words, margins)
+    wanted = words.breaks & margins.allowed_gaps(words.edges)
+    letters = words.code_points
+
+    def example(gap: int) -> Example:
+        closing = np.searchsorted(words.edges, gap)
+        span = slice(words.edges[closing - 1] + 1, words.edges[closing])
+        word = from_code_points(letters[span])
+        listed, ours = (
+            with_marks(word, tuple(np.flatnonzero(breaks[span]))) for breaks in (wanted, found)
+        )
+        winner = explainer._part(word, span.start, found, {}).gaps[gap - span.start - 1].winner
+        return Example(listed, ours, winner.pattern if winner else None)
+
+    mistakes = []
+    for kind, wrong in (("bad", found & ~wanted), ("missed", wanted & ~found)):
+        gaps = np.flatnonzero(wrong)
+        around = gaps[:, None] + np.arange(-2, 2)
+        # Four 16-bit letter codes make one number.
+        keys = words.text[around].view(np.uint64).ravel()
+        contexts, counts = np.unique(keys, return_counts=True)
+        for index in np.argsort(-counts, kind="stable")[:limit]:
+            members = np.flatnonzero(keys == contexts[index])
+            context = from_code_points(letters[around[members[0]]]).replace(chr(EDGE), ".")
+            # Neighbours in a sorted list are much alike, so the examples are spread out.
+            chosen = members[:: -(-len(members) // _EXAMPLES)]
+            examples = tuple(map(example, gaps[chosen].tolist()))
+            mistakes.append(Mistake(kind, with_marks(context, (2,)), len(members), examples))
+    return mistakes

@@ -1,0 +1,57 @@
+"""Trained patterns of three languages, in every real consumer."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from hyphexp.datasets.load import load_list
+from hyphexp.engines.base import Split
+from hyphexp.engines.native import NativeEngine
+from hyphexp.engines.presets import preset
+from hyphexp.patterns.export import export
+from hyphexp.patterns.matcher import Matcher
+from hyphexp.words.wordlist import Margins
+from tests.patterns.support import consumer_results, needs_consumers
+from tests.support import DATA_DIR, needs_shared
+
+pytestmark = [needs_shared, needs_consumers]
+
+MARGINS = Margins()
+ENGINES = {
+    "native": (NativeEngine, preset("cshyphen")),
+}
+
+
+@cache
+def sample(name):
+    words = load_list(name, DATA_DIR).words
+    return words.take(np.random.default_rng(0).choice(len(words), 5000, replace=False))
+
+
+def assert_no_word_differs(exported, expected):
+    results = consumer_results(exported, list(expected))
+    assert list(results) == ["LuaTeX", "libhyphen", "Pyphen", "hypher", "hyphen"]
+    for consumer, found in results.items():
+        # The npm package hyphen ends a word at a typographic apostrophe.
+        taken = [word for word in expected if consumer != "hyphen" or "’" not in word]
+        assert [word for word in taken if found[word] != expected[word]] == [], consumer
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("name", ["cs_ujc", "uk_wiktionary_2025", "is"])
+def test_no_word_differs_without_exceptions_and_none_is_wrong_with_them(tmp_path, name, engine):
+    words = sample(name)
+    seen = words.take(np.arange(3000))
+    engine_class, settings = ENGINES[engine]
+    patterns = engine_class(seen, MARGINS).train(settings, Split.whole(seen))[0].patterns
+
+    ours = words.marked(breaks=Matcher(patterns).breaks(words, MARGINS))
+    exported = export(patterns, tmp_path, language="xx")
+    assert_no_word_differs(exported, dict(zip(words.plain(), ours, strict=True)))
+
+    listed = words.marked(breaks=words.breaks & MARGINS.allowed_gaps(words.edges))
+    exported = export(patterns, tmp_path, language="xx", words=words)
+    assert all(target.exceptions > 100 for target in exported.targets)
+    pairs = zip(words.plain(), listed, strict=True)
+    assert_no_word_differs(exported, {w: m for w, m in pairs if w not in exported.ambiguous})

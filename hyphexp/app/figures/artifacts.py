@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hyphexp.app.figures import pages
+from hyphexp.app.figures import HELD_OUT, STATISTICS, pages
 from hyphexp.app.results import Run
 from hyphexp.app.schema import Config
 from hyphexp.app.tables import render_table
+from hyphexp.datasets.load import Dataset
 from hyphexp.errors import UserError
 from hyphexp.evaluation.blocks import block_counts
 from hyphexp.evaluation.comparison import held_out_counts
@@ -23,9 +24,9 @@ from hyphexp.words.wordlist import WordList
 if TYPE_CHECKING:
     from hyphexp.search.study import SearchResult
 
-HELD_OUT = "held_out.json"
 _SAMPLE_CHARACTERS = 3_000
 _SAMPLE_WORDS = 60
+_described: dict[tuple[str, str], dict[str, object]] = {}
 
 
 def save_artifacts(run: Run, evaluation: Evaluation, search: "SearchResult[Any] | None") -> None:
@@ -37,6 +38,14 @@ def save_artifacts(run: Run, evaluation: Evaluation, search: "SearchResult[Any] 
     test_words = plan.words.take(split.mask(split.folds[-1].test))
     _save_mistakes(run, evaluation.folds[-1].patterns, test_words)
     assert evaluation.whole is not None
+    if plan.leaks:
+        run.folder.write_json(STATISTICS, _statistics(run.dataset))
+    if search:
+        from hyphexp.app.figures.plots import draw_plots
+
+        # Other searches have not loaded the process's libraries, and a long one is slow to fit.
+        is_cheap = run.config.optimizer.name.startswith("gp") and len(search.trials) <= 500
+        draw_plots(run.folder, with_process=is_cheap)
     _save_column(run, evaluation.whole.patterns, test_words)
 
 
@@ -49,6 +58,16 @@ def read_sample(config: Config) -> str | None:
     if not text:
         raise UserError(f"sample_text: {path} is empty. Name a file with a paragraph or two.")
     return text[:_SAMPLE_CHARACTERS]
+
+
+def _statistics(dataset: Dataset) -> dict[str, object]:
+    """What `hyphexp stats` prints. The jobs of a multirun describe each list once."""
+    from hyphexp.app.commands import stats
+
+    key = dataset.name, dataset.words.content_hash
+    if key not in _described:
+        _described[key] = dict(zip(stats._HEADER, stats._row(dataset), strict=True))
+    return _described[key]
 
 
 def _save_bars(run: Run, evaluation: Evaluation) -> None:

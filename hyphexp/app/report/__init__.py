@@ -1,0 +1,1 @@
+"""`hyphexp report`: the tracked runs, compared only where that is fair."""

@@ -1,0 +1,117 @@
+"""A finished run, as the report needs it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from hyphexp.patterns.scoring import DEFAULT_BETA
+
+
+@dataclass(frozen=True)
+class Scores:
+    f_score: float
+    precision: float
+    recall: float
+    trie_nodes: float
+    bytes: float
+
+    @classmethod
+    def of(cls, metrics: Mapping[str, float], prefix: str = "") -> "Scores":
+        return cls(*(metrics[prefix + name] for name in cls.__annotations__))
+
+    @property
+    def whole_nodes(self) -> int:
+        """The mean over the folds, rounded up as in the papers."""
+        return math.ceil(self.trie_nodes)
+
+
+@dataclass(frozen=True, order=True)
+class Protocol:
+    """With the list and the margins, this decides the test words and how they are scored."""
+
+    name: str
+    folds: int
+    last_fold_only: bool
+    seed: int | None  # None where it plays no part in the split
+    authors_subsets: bool
+    beta: float
+
+    @classmethod
+    def of(cls, params: Mapping[str, str]) -> "Protocol":
+        name = params["protocol"]
+        return cls(
+            name,
+            int(params["protocol.folds"]),
+            name == "cv" and params["optimizer"] != "none",
+            None if name == "paper" else int(params["seed"]),
+            name == "paper" and params["protocol.authors_subsets"] == "True",
+            float(params["objective.beta"]),
+        )
+
+    @property
+    def has_usual_beta(self) -> bool:
+        return math.isclose(self.beta, DEFAULT_BETA, rel_tol=1e-4)
+
+    def __str__(self) -> str:
+        unusual = {
+            f"{self.folds} folds": self.folds != 10,
+            "last fold": self.last_fold_only,
+            f"seed {self.seed}": self.seed not in (None, 42),
+            "authors' subsets": self.authors_subsets,
+            f"beta {self.beta:g}": self.beta != DEFAULT_BETA,
+        }
+        return ", ".join([self.name, *(text for text, applies in unusual.items() if applies)])
+
+
+@dataclass(frozen=True, order=True)
+class Footing:
+    """Runs are ranked together only if all of this agrees."""
+
+    protocol: Protocol
+    list_hash: str
+    left_min: int
+    right_min: int
+
+    @classmethod
+    def of(cls, params: Mapping[str, str]) -> "Footing":
+        margins = int(params["left_min"]), int(params["right_min"])
+        return cls(Protocol.of(params), params["dataset_hash"], *margins)
+
+
+@dataclass(frozen=True)
+class LevelCounts:
+    level: int
+    patterns: int
+    good: int
+    bad: int
+    missed: int
+
+
+@dataclass(frozen=True, eq=False)
+class TrackedRun:
+    run_id: str
+    experiment_id: str
+    started_ms: int
+    params: Mapping[str, str]
+    tags: Mapping[str, str]
+    footing: Footing
+    scores: Scores
+    words: int
+    seconds: float
+    baseline: Scores | None = None  # a search's, on the same words
+    # The rest comes from artifacts, which a store may have lost.
+    blocks: np.ndarray | None = None
+    front: tuple[Scores, ...] = ()
+    levels: tuple[LevelCounts, ...] = ()
+    statistics: Mapping[str, object] | None = None
+
+    @property
+    def dataset(self) -> str:
+        return self.params["dataset"]
+
+    @property
+    def caveats(self) -> list[str]:
+        tags = {"leaks": "leaks", "pattern_labelled": "pattern-labelled"}
+        return [text for tag, text in tags.items() if self.tags.get(tag) == "true"]

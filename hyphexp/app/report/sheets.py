@@ -1,0 +1,133 @@
+"""The report's tables as CSV, Markdown and LaTeX."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+
+from hyphexp.app.report.published import published_statistics
+from hyphexp.app.report.ranking import Cell, Row, Section
+from hyphexp.app.tables import render_table
+
+_FORMATS = {"csv": "csv", "md": "markdown", "tex": "latex"}
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class _Column:
+    name: str  # in CSV, which has every column and every digit
+    heading: str | None  # in print
+    value: Callable[[Row, Cell], object]
+    style: str = ""
+
+
+_COLUMNS = (
+    _Column("dataset", "List", lambda row, _: row.dataset),
+    _Column("dataset_hash", "Hash", lambda row, _: row.short_hash),
+    _Column("protocol", "Protocol", lambda row, _: row.footing.protocol),
+    _Column("margins", "Margins", lambda row, _: row.margins),
+    _Column("setup", "Setup", lambda _, cell: cell.label),
+    _Column("profile", None, lambda _, cell: cell.run.params["profile"]),
+    _Column("optimizer", None, lambda _, cell: cell.run.params["optimizer"]),
+    _Column("engine", None, lambda _, cell: cell.run.params["engine"]),
+    _Column("f_score", "F", lambda _, cell: cell.run.scores.f_score, ".4f"),
+    _Column("best", "Best", lambda _, cell: "yes" if cell.is_best else None),
+    _Column(
+        "f_less_best", "Less best", lambda _, c: c.difference and c.difference.estimate, "+.4f"
+    ),
+    _Column("interval_low", "95% from", lambda _, c: c.difference and c.difference.low, "+.4f"),
+    _Column("interval_high", "to", lambda _, c: c.difference and c.difference.high, "+.4f"),
+    _Column("precision", "P", lambda _, cell: cell.run.scores.precision, ".4f"),
+    _Column("recall", "R", lambda _, cell: cell.run.scores.recall, ".4f"),
+    _Column("trie_nodes", "Nodes", lambda _, cell: cell.run.scores.whole_nodes, ","),
+    _Column("bytes", "Bytes", lambda _, cell: round(cell.run.scores.bytes), ","),
+    _Column("seconds", "Seconds", lambda _, cell: round(cell.run.seconds, 3), ".1f"),
+    _Column(
+        "published_f_score", "Publ. F", lambda _, c: c.published and c.published.f_score, ".4f"
+    ),
+    _Column(
+        "published_trie_nodes",
+        "Publ. nodes",
+        lambda _, c: c.published and c.published.trie_nodes,
+        ",",
+    ),
+    _Column("notes", "Notes", lambda row, _: ", ".join(row.caveats) or None),
+    _Column("run_id", None, lambda _, cell: cell.run.run_id),
+)
+
+
+def sheets(sections: Sequence[Section]) -> Iterator[tuple[str, str]]:
+    """Each file's name and text."""
+    entries = [(row, cell) for section in sections for row in section.rows for cell in row.cells]
+    values = {column: [column.value(*entry) for entry in entries] for column in _COLUMNS}
+    printed = {
+        column.heading: [None if value is None else format(value, column.style) for value in cells]
+        for column, cells in values.items()
+        if column.heading and any(value is not None for value in cells)
+    }
+    whole = Table([column.name for column in values], list(zip(*values.values(), strict=True)))
+    brief = Table(list(printed), list(zip(*printed.values(), strict=True)))
+    for suffix, notation in _FORMATS.items():
+        tables = {
+            "results": [whole if notation == "csv" else brief],
+            "levels": [_levels(entries)],
+            "lists": [list_table(sections)],
+        }
+        if notation != "csv":
+            tables["overview"] = [_overview(section) for section in sections]
+        for name, parts in tables.items():
+            texts = (render_table(part.header, part.rows, notation) for part in parts)
+            yield f"{name}.{suffix}", "\n".join(texts)
+
+
+def list_table(sections: Sequence[Section]) -> Table:
+    """What `hyphexp stats` says of each list that ran under protocol=paper, and what the paper does."""
+    described = {
+        (cell.run.dataset, row.footing.list_hash): (cell.run, cell.run.statistics)
+        for section in sections
+        for row in section.rows
+        for cell in row.cells
+        if cell.run.statistics
+    }
+    header = list(next((figures for _, figures in described.values()), ["dataset"]))
+    rows: list[Sequence[object]] = []
+    for run, figures in described.values():
+        rows.append([figures.get(key) for key in header])
+        if published := published_statistics(run):
+            rows.append([f"{run.dataset}, published", *(published.get(key) for key in header[1:])])
+    return Table(header, rows)
+
+
+def _overview(section: Section) -> Table:
+    """Lists against setups, as the papers print them."""
+    rows = []
+    for row in section.rows:
+        name = row.dataset
+        if sum(other.dataset == name for other in section.rows) > 1:
+            name += f" {row.short_hash} {row.margins}"
+        line: list[object] = [name + "".join(f" ({caveat})" for caveat in row.caveats)]
+        for cell in map(row.cell, section.labels):
+            line += [
+                cell and f"{cell.run.scores.f_score:.4f}" + "*" * cell.is_best,
+                cell and f"{cell.run.scores.whole_nodes:,}",
+            ]
+        rows.append(line)
+    headings = (heading for label in section.labels for heading in (f"{label}: F", "nodes"))
+    return Table([f"Protocol {section.protocol}", *headings], rows)
+
+
+def _levels(entries: Sequence[tuple[Row, Cell]]) -> Table:
+    header = ["dataset", "dataset_hash", "protocol", "margins", "setup"]
+    rows = [
+        [row.dataset, row.short_hash, row.footing.protocol, row.margins, label, *astuple(level)]
+        for row, cell in entries
+        for label, levels in (
+            (cell.label, cell.run.levels),
+            (f"{cell.label}, published", cell.published.levels if cell.published else ()),
+        )
+        for level in levels
+    ]
+    return Table([*header, "level", "patterns", "good", "bad", "missed"], rows)

@@ -17,6 +17,7 @@ threads: null  # null: all cores
 data_dir: null  # where catalogue lists are kept; null: HYPHEXP_DATA_DIR, else the user's cache
 experiment_name: hyphexp  # the MLflow experiment
 skip_missing: false  # skip a job whose catalogue list cannot be had, and do not fail
+sample_text: null  # a file to set in a narrow column with the patterns; null: words of the list
 
 hydra:
   job:

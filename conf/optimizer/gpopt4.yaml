@@ -11,6 +11,7 @@ optimizer:
   kappa: 2.5  # --ucb-kappa
   initial_trials: 10
   seeded: false
+  cross_validate: false
   good_weight: 3  # --good-weight
   max_bad_weight: 30  # --max-bad-weight
   max_threshold: 5  # --max-threshold

@@ -125,9 +125,5 @@ def make_profile(config: ProfileConfig, benchmark_name: str | None) -> Profile:
         profile = preset(config.name, benchmark_name)
     if config.changes:
         profile = ProfileTemplate(profile).changed(config.changes)
-    start = (
-        read_patterns(Path(config.start_patterns).expanduser()).patterns
-        if config.start_patterns
-        else None
-    )
+    start = read_patterns(config.start_patterns).patterns if config.start_patterns else None
     return profile.starting_from(start, config.first_level)

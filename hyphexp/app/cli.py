@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from typing import NoReturn
@@ -19,6 +20,7 @@ COMMANDS = {
     "stats": "Describe word lists",
     "convert": "Rewrite any word list as a clean one",
     "report": "Make tables and plots from the tracked runs",
+    "plot": "Draw all figures of one run or search",
     "ui": "Open the MLflow UI on this folder's runs",
 }
 
@@ -26,7 +28,7 @@ HELP = """\
 Make, tune, compare and ship hyphenation patterns.
 
 Experiments:  hyphexp [--multirun] [--config-dir DIR] [KEY=VALUE ...]
-  dataset=    cssk_bootstrap, cssk, cs_ujc, is, ..., bootstrap, file (with dataset.path=FILE)
+  dataset=    cssk_bootstrap, cssk, cs_ujc, is, ..., bootstrap, joined, file (dataset.path=FILE)
   profile=    cshyphen, base, wortliste, wortliste8, gpopt4, tuned2026, file
   optimizer=  none, gp, gpopt4, random, anneal
   protocol=   cv, holdout, paper
@@ -40,6 +42,8 @@ Tools:  hyphexp COMMAND [--help]
 
 def main() -> NoReturn:
     show_progress()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Words in any script, whatever the locale.
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()

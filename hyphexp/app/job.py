@@ -14,6 +14,7 @@ from omegaconf import DictConfig
 
 from hyphexp.app import results
 from hyphexp.app.assemble import LoadedList, MissingList, make_objective, make_settings
+from hyphexp.app.figures.artifacts import read_sample, save_artifacts
 from hyphexp.app.run_folder import DESCRIPTION, ERROR, RESULT, SKIPPED, RunFolder
 from hyphexp.app.schema import Config, typed_config
 from hyphexp.app.terminal import describe_error, show_progress
@@ -62,6 +63,7 @@ def _run(
         yield
         seconds[stage] = time.perf_counter() - before
 
+    read_sample(config)  # Refuse a bad file before the work, not after it.
     with timed("load"):
         loaded = LoadedList.of(config)
     dataset, plan = loaded.dataset, loaded.plan
@@ -94,3 +96,4 @@ def _run(
     record["seconds"] = seconds | {"total": time.perf_counter() - started}
     folder.write_json(RESULT, record)
     results.print_result(run, record)
+    save_artifacts(run, evaluation, search)

@@ -17,10 +17,11 @@ _PATH_KEYS = {
     "corrections",
     "start_patterns",
     "resume",
+    "sample_text",
     "data_dir",
     "dir",
 }
-_TEXT_KEYS = {"licence", "credit", "experiment_name", "mark", "column", "weight_column"}
+_TEXT_KEYS = {"licence", "credit", "experiment_name", "marks", "column", "weight_column"}
 _FLAGS_WITH_A_VALUE = {
     "--config-dir",
     "-cd",

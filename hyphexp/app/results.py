@@ -18,8 +18,11 @@ from hyphexp.datasets.load import Dataset
 from hyphexp.engines.base import Split, Training
 from hyphexp.engines.direct.settings import DirectSettings
 from hyphexp.engines.profile import Profile
-from hyphexp.evaluation.evaluate import Evaluation
+from hyphexp.errors import UserError
+from hyphexp.evaluation.evaluate import Evaluation, count_metrics
 from hyphexp.evaluation.protocols import Plan
+from hyphexp.patterns.reading import pyphen_source, read_patterns
+from hyphexp.patterns.scoring import score
 from hyphexp.search.objectives import Objective
 
 if TYPE_CHECKING:
@@ -155,6 +158,8 @@ def save_patterns_and_summarize(
         ],
         "front": list(_save_front(run, evaluation)),
     }
+    if peer := _todays_patterns(run):
+        record["pyphen"] = peer
     if run.objective.excess(summary) > 1:
         record["ceiling_missed"] = run.objective.shortfall(summary)
     if search:
@@ -178,6 +183,8 @@ def print_result(run: Run, record: dict[str, Any]) -> None:
     rows = {own: record}
     if "baseline" in record:
         rows[f"baseline {run.profile_name if record['levels'] else 'direct'}"] = record["baseline"]
+    if "pyphen" in record:
+        rows[record["pyphen"]["source"]] = record["pyphen"]
     rows |= {f"front {number}": point for number, point in enumerate(record["front"], 1)}
     columns = {"f_score": ".4f", "precision": ".4f", "recall": ".4f"}
     columns |= dict.fromkeys(["good", "bad", "missed", "trie_nodes", "patterns", "bytes"], ",.0f")
@@ -215,6 +222,22 @@ def _sizes(training: Training) -> dict[str, int]:
         "patterns": len(training.patterns),
         "bytes": training.patterns.byte_size,
     }
+
+
+def _todays_patterns(run: Run) -> dict[str, Any] | None:
+    """The score of the language's patterns in Pyphen, on the run's own test words."""
+    dataset, plan, split = run.dataset, run.plan, run.reported_split
+    source = dataset.language and not dataset.pattern_labelled and pyphen_source(dataset.language)
+    if not source:
+        return None
+    try:
+        patterns = read_patterns(source).patterns
+    except UserError as error:
+        _log.info("There is no comparison with today's patterns. %s", error)
+        return None
+    tested = split.mask(frozenset().union(*(fold.test for fold in split.folds)))
+    counts = score(patterns, plan.words.take(tested), plan.margins)
+    return {"source": source} | count_metrics(counts, run.objective.beta)
 
 
 def _save_front(run: Run, evaluation: Evaluation) -> Iterator[dict[str, Any]]:

@@ -12,6 +12,7 @@ from hyphexp.datasets.spec import DatasetSpec
 from hyphexp.engines.direct.settings import DirectSettings
 from hyphexp.errors import UserError
 from hyphexp.patterns.scoring import DEFAULT_BETA
+from hyphexp.search.objectives import DEFAULT_TRIE_WEIGHT
 from hyphexp.search.options import SearchOptions
 
 
@@ -50,7 +51,7 @@ class EngineConfig:
 class ObjectiveConfig:
     name: str = "f_trie"
     beta: float = DEFAULT_BETA
-    trie_weight: float = 0.0005
+    trie_weight: float = DEFAULT_TRIE_WEIGHT
     trie_normalizer: float | None = None
     max_error_rate: float | None = None
     max_nodes: int | None = None
@@ -79,6 +80,7 @@ class Config:
     data_dir: str | None = None
     experiment_name: str = MISSING
     skip_missing: bool = False
+    sample_text: str | None = None
 
 
 # The run and its objective decide the direct engine's other settings.

@@ -23,7 +23,7 @@ _MAX_ALPHABET = 244
 _MAX_WEIGHT = 9
 _MAX_MARGIN = 15
 _MAX_INTEGER = 2**31 - 1
-_TIMEOUT_SECONDS = 6 * 3600
+_MAX_LOG_BYTES = 1 << 22
 
 
 class PatgenEngine(Engine[Profile]):
@@ -90,19 +90,21 @@ def run_patgen(folder: Path, profile: Profile, final_counts: bool = True) -> str
         answers.append(f"{level.pat_start} {level.pat_finish}")
         answers.append(f"{level.good_wt} {level.bad_wt} {level.thresh}")
     answers.append("y\n" if final_counts else "n\n")
-    try:
-        finished = subprocess.run(
+    (folder / "answers").write_text("\n".join(answers))
+    with (
+        (folder / "answers").open() as typed,
+        subprocess.Popen(
             ["patgen", "./words", "./start", "./output", "./translate"],
-            input="\n".join(answers).encode(),
+            stdin=typed,
             cwd=folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            timeout=_TIMEOUT_SECONDS,
-        )
-    except subprocess.TimeoutExpired as error:
-        raise UserError("patgen did not finish in six hours. Use engine=native.") from error
-    log = finished.stdout.decode(errors="replace")
-    if finished.returncode:
+        ) as process,
+    ):
+        assert process.stdout is not None
+        # patgen repeats a prompt forever if it dislikes the answer. Closing its pipe ends that.
+        log = process.stdout.read(_MAX_LOG_BYTES).decode(errors="replace")
+    if process.returncode:
         reason = log.strip().rpartition("\n")[2]
         raise UserError(f"patgen stopped: {reason} Use engine=native, which has no fixed sizes.")
     return log

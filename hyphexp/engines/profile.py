@@ -29,7 +29,7 @@ class Level:
             "pat_start": (1, MAX_PATTERN_LENGTH),
             "pat_finish": (self.pat_start, MAX_PATTERN_LENGTH),
             "good_wt": (1, MAX_PARAMETER),
-            "bad_wt": (0, MAX_PARAMETER),
+            "bad_wt": (1, MAX_PARAMETER),
             "thresh": (1, MAX_PARAMETER),
         }
         for name, (low, high) in limits.items():
@@ -78,7 +78,8 @@ class Profile:
             try:
                 if set(names) == set(LEVEL_FIELDS) and names != LEVEL_FIELDS:
                     raise UserError(f"the columns must be in the order {' '.join(LEVEL_FIELDS)}.")
-                if not cells or (not levels and 2 * len(numbers) <= len(cells)):
+                numeric = sum(bool(re.match("-?[0-9]", cell)) for cell in cells)
+                if not cells or (not levels and 2 * numeric <= len(cells)):
                     continue
                 if not len(numbers) == len(cells) == len(LEVEL_FIELDS):
                     raise UserError(f"write five whole numbers: {' '.join(LEVEL_FIELDS)}.")

@@ -24,6 +24,7 @@ class Plan:
     verdict: Split  # what a search reports
     leaks: bool = False  # test words can stand in training too
     conflicts: tuple[Conflict, ...] = ()
+    cross_tuning: Split | None = None  # the words of `tuning` cross-validated, if it is one fold
 
 
 def make_plan(
@@ -39,23 +40,29 @@ def make_plan(
         raise UserError(f"There is no protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
     if folds < 2:
         raise UserError(f"protocol.folds must be at least 2, not {folds}.")
-    if not words.breaks.any():
-        raise UserError("The list has no breaks. Mark them with hyphens, as in hy-phen-a-tion.")
     plan = (
         _paper_plan(words, folds, authors_subsets)
         if protocol == "paper"
         else _hashed_plan(words, protocol, folds, seed)
     )
+    return replace(plan, margins=choose_margins(plan.words, plan.margins, left_min, right_min))
+
+
+def choose_margins(
+    words: WordList, default: Margins, left: int | None, right: int | None
+) -> Margins:
+    """The margins asked for, else the default. They must leave a break to learn from."""
     margins = Margins(
-        plan.margins.left if left_min is None else left_min,
-        plan.margins.right if right_min is None else right_min,
+        default.left if left is None else left, default.right if right is None else right
     )
-    if not (plan.words.breaks & margins.allowed_gaps(plan.words.edges)).any():
+    if not words.breaks.any():
+        raise UserError("The list has no breaks. Mark them with hyphens, as in hy-phen-a-tion.")
+    if not (words.breaks & margins.allowed_gaps(words.edges)).any():
         raise UserError(
             f"The list has no breaks inside the margins {margins.left} and {margins.right}. "
             "Lower dataset.left_min and dataset.right_min."
         )
-    return replace(plan, margins=margins)
+    return margins
 
 
 def hash_order(keys: list[bytes], seed: int) -> np.ndarray:
@@ -85,23 +92,26 @@ def _hashed_plan(words: WordList, protocol: str, folds: int, seed: int) -> Plan:
     order = order[keep[order]]
     count = len(order)
     if protocol == "holdout":
-        _require_words(count, 10, "Use a longer list, or protocol=cv with fewer folds.")
-        bounds = [0, count * 8 // 10, count * 8 // 10 + count // 10, count]
-    else:
-        _require_words(count, folds)
-        bounds = [count * fold // folds for fold in range(folds + 1)]
+        folds = 10
+        _require_words(count, folds, "Use a longer list, or protocol=cv with fewer folds.")
+    _require_words(count, folds)
+    bounds = [count * fold // folds for fold in range(folds + 1)]
+    if protocol == "holdout":
+        bounds[9] = bounds[8] + count // 10
     groups = np.zeros(len(words), np.int32)
-    groups[order] = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    groups[order] = np.repeat(np.arange(folds), np.diff(bounds))
     if count < len(words):
         words, groups = words.take(keep), groups[keep]
+    all_but_last = cross_validation(groups, folds - 1)
     if protocol == "holdout":
-        train, validation, test = (frozenset({group}) for group in range(3))
-        evaluation = verdict = Split(groups, (Fold(train, test),))
-        tuning = Split(groups, (Fold(train, validation),))
-    else:
-        evaluation, tuning = cross_validation(groups, folds), cross_validation(groups, folds - 1)
-        verdict = Split(groups, evaluation.folds[-1:])
-    return Plan(words, Margins(), evaluation, tuning, verdict, conflicts=tuple(conflicts))
+        parts = np.maximum(groups - 7, 0)
+        train, validation, test = (frozenset({part}) for part in range(3))
+        final = Split(parts, (Fold(train, test),))
+        tuning = Split(parts, (Fold(train, validation),))
+        return Plan(words, Margins(), final, tuning, final, False, tuple(conflicts), all_but_last)
+    evaluation = cross_validation(groups, folds)
+    verdict = Split(groups, evaluation.folds[-1:])
+    return Plan(words, Margins(), evaluation, all_but_last, verdict, False, tuple(conflicts))
 
 
 def _paper_plan(words: WordList, folds: int, authors_subsets: bool) -> Plan:

@@ -8,6 +8,8 @@ from hyphexp.errors import UserError
 from hyphexp.evaluation.evaluate import Summary
 from hyphexp.patterns.scoring import DEFAULT_BETA
 
+DEFAULT_TRIE_WEIGHT = 0.0005
+
 
 @dataclass(frozen=True)
 class Objective(ABC):

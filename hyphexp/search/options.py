@@ -18,6 +18,7 @@ class SearchOptions:
     kappa: float = 1.0
     initial_trials: int = 12
     seeded: bool = True  # start from the chosen profile and a generic strict one
+    cross_validate: bool | None = None  # under holdout; by default yes, but for the direct engine
     space: dict[str, Any] = field(default_factory=dict)
     resume: str | None = None  # the folder of a search to continue
     scheduler: str | None = None  # the address of a Dask scheduler

@@ -23,9 +23,6 @@ from hyphexp.search.space import Space
 from hyphexp.search.templates import FieldTemplate, ProfileTemplate, Template
 from hyphexp.search.trial import Trial
 
-# How far the first trials of a seeded search stray from the best seed, in the unit cube.
-_SEEDED_SPREAD = 0.2
-
 _log = logging.getLogger(__name__)
 
 
@@ -68,8 +65,15 @@ class Study(Generic[Settings]):
             template.check(space)
         except UserError as error:
             raise UserError(f"In the search space: {error}") from error
+        # One validation tenth is soon over-fitted, but the direct engine has no time for nine.
+        cross_validate = (
+            isinstance(baseline, Profile)
+            if options.cross_validate is None
+            else options.cross_validate
+        )
+        self._split = plan.cross_tuning if cross_validate and plan.cross_tuning else plan.tuning
         seeds = template.seeds() if options.seeded else []
-        share = plan.tuning.mask(plan.tuning.folds[0].train).mean()
+        share = self._split.mask(self._split.folds[0].train).mean()
         self.search: Search[Settings] = Search(
             space,
             template,
@@ -88,7 +92,7 @@ class Study(Generic[Settings]):
         return {
             "dataset": plan.words.content_hash,
             "margins": asdict(plan.margins),
-            "protocol or seed": plan.tuning.fingerprint(),
+            "protocol or seed": self._split.fingerprint(),
             "engine": type(self._engine).__name__,
             "profile": search.template.fingerprint(),
             "optimizer": [self._options.name, self._options.seeded],
@@ -129,14 +133,14 @@ class Study(Generic[Settings]):
 
     def _evaluator(self) -> AbstractContextManager[Submit]:
         if not self._options.scheduler:
-            return on_threads(self._engine, self._plan.tuning, self._options.batch)
+            return on_threads(self._engine, self._split, self._options.batch)
         try:
             from hyphexp.search.cluster import on_cluster
         except ImportError as error:
             raise UserError(
                 "optimizer.scheduler needs Dask: install hyphexp with its dask extra."
             ) from error
-        return on_cluster(self._options.scheduler, self._engine, self._plan.tuning, self._largest)
+        return on_cluster(self._options.scheduler, self._engine, self._split, self._largest)
 
     def _winner(self, trials: Sequence[Trial]) -> tuple[Trial, Evaluation]:
         """The best trial that meets the ceiling, as do the patterns that it would ship."""
@@ -168,8 +172,8 @@ def _optimizer(options: SearchOptions, seed: int, seeded_trials: int) -> Optimiz
         return RandomSearch(seed)
     if options.name == "anneal":
         return Annealing(seed, options.batch, seeded_trials)
-    from hyphexp.search.gaussian import GaussianSearch
+    from hyphexp.search.gaussian import GaussianSearch, Neighbourhood
 
     return GaussianSearch(
-        seed, options.kappa, options.initial_trials, _SEEDED_SPREAD if options.seeded else None
+        seed, options.kappa, options.initial_trials, Neighbourhood() if options.seeded else None
     )

@@ -127,7 +127,7 @@ class ProfileTemplate(Template[Profile]):
             threshold = given.get("threshold", values["thresh"] / max(values["good_wt"], 1))
             # Two digits of the ratio are plenty, and keep the numbers readable.
             good = 1 if ratio >= 10 else 10 if ratio >= 1 else 100
-            numbers = (good, round(ratio * good), max(1, round(threshold * good)))
+            numbers = [max(1, round(good * share)) for share in (1, ratio, threshold)]
             values |= zip(LEVEL_FIELDS[2:], (n // math.gcd(*numbers) for n in numbers), strict=True)
         return Level(**values)
 

@@ -37,4 +37,4 @@ def run(arguments: argparse.Namespace) -> int:
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
     os.environ["MLFLOW_BACKEND_STORE_URI"] = uri
     options = ["--host", _HOST, "--port", str(arguments.port), "--workers", "1"]
-    os.execv(sys.executable, [sys.executable, "-m", "mlflow", "ui", *options])
+    return os.execv(sys.executable, [sys.executable, "-m", "mlflow", "ui", *options])

@@ -1,0 +1,163 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hyphexp.datasets.load import load_list
+from hyphexp.engines import native
+from hyphexp.engines.base import Split
+from hyphexp.engines.index import NgramIndex
+from hyphexp.engines.native import NativeEngine
+from hyphexp.engines.patgen import PatgenEngine
+from hyphexp.engines.presets import preset
+from hyphexp.engines.profile import Level, Profile
+from hyphexp.errors import UserError
+from hyphexp.evaluation.protocols import cross_validation, make_plan
+from hyphexp.patterns.patternset import PatternSet
+from hyphexp.words.alphabet import Alphabet
+from hyphexp.words.wordlist import Margins, WordList
+from tests.engines import naive
+from tests.support import DATA_DIR, made_up_lines, made_up_words, needs_patgen, needs_shared
+
+syllables = st.text("abčя𐐨", min_size=1, max_size=3)
+marked_words = st.lists(
+    st.lists(syllables, min_size=1, max_size=4).map("-".join), min_size=3, max_size=30
+)
+margins = st.builds(Margins, st.integers(1, 3), st.integers(1, 3))
+
+
+@st.composite
+def levels(draw):
+    start = draw(st.integers(1, 4))
+    weights = draw(st.tuples(st.integers(1, 4), st.integers(1, 5), st.integers(1, 6)))
+    return Level(start, start + draw(st.integers(0, 4)), *weights)
+
+
+profiles = st.lists(levels(), min_size=1, max_size=5).map(tuple).map(Profile)
+
+
+def random_weights(data, count):
+    return data.draw(
+        st.lists(st.integers(0, 9), min_size=count, max_size=count) | st.just([1] * count)
+    )
+
+
+@given(marked_words, margins, profiles, st.data())
+def test_patterns_are_those_of_the_naive_algorithm(lines, margins, profile, data):
+    weights = random_weights(data, len(lines))
+    words = WordList.from_marked(lines, weights=weights)
+    (training,) = NativeEngine(words, margins).train(profile, Split.whole(words))
+    chosen = naive.train(lines, weights, margins, profile.levels)
+    expected = PatternSet.parse(f"{text[:dot]}{value}{text[dot:]}" for text, dot, value in chosen)
+    assert training.patterns.text() == expected.text()
+    assert training.patterns.byte_size == len(expected.text().encode())
+    assert sum(report.accepted for report in training.levels) == len(chosen)
+
+
+@needs_patgen
+@settings(max_examples=60)
+@given(marked_words, margins, profiles, st.data())
+def test_native_equals_the_patgen_program(lines, margins, profile, data):
+    words = WordList.from_marked(lines, weights=random_weights(data, len(lines)))
+    generator = np.random.default_rng(data.draw(st.integers(0, 99)))
+    if data.draw(st.booleans()):
+        words = replace(words, gap_weights=generator.integers(0, 10, len(words.text), np.int32))
+    if data.draw(st.booleans()):
+        words = words.under(
+            Alphabet(tuple(generator.permutation(words.alphabet.spellings).tolist()))
+        )
+    start = data.draw(st.lists(st.sampled_from(["a1", "1b", "a2b", ".č1", "я2a.", "1z", "b1a2a"])))
+    if start:
+        patterns = PatternSet.parse(start)
+        profile = profile.starting_from(
+            patterns, data.draw(st.sampled_from([None, patterns.highest_value + 1]))
+        )
+    split = cross_validation(np.arange(len(words)) % 2, 2)
+    assert NativeEngine(words, margins).train(profile, split) == PatgenEngine(
+        words, margins, 2
+    ).train(profile, split)
+
+
+@needs_patgen
+@needs_shared
+@pytest.mark.parametrize("profile", ["base", "cshyphen", "wortliste", "wortliste8"])
+def test_native_equals_the_patgen_program_on_a_real_list(profile):
+    plan = make_plan(load_list("uk_wiktionary_2025", DATA_DIR).words, "holdout")
+    ours, theirs = (
+        engine(plan.words, plan.margins).train(preset(profile), plan.evaluation)
+        for engine in (NativeEngine, PatgenEngine)
+    )
+    assert ours == theirs
+    assert len(ours[0].patterns) > 1000
+
+
+@given(marked_words, st.integers(1, 8))
+def test_index_runs_are_the_ngrams_in_order(lines, depth):
+    words = WordList.from_marked(lines * 3)
+    index = NgramIndex.build(words, depth)
+    text = "\0".join(["", *words.plain(), ""])
+    for length in range(1, depth + 1):
+        expected = {}
+        for position in range(len(text) - 1):
+            ngram = text[position : position + length]
+            if len(ngram) == length and "\0" not in ngram[1:-1]:
+                expected.setdefault(ngram, set()).add(position)
+        found = [
+            set(index.order[start:end].tolist())
+            for start, end in zip(*index.runs(length), strict=True)
+        ]
+        assert found == [expected[ngram] for ngram in sorted(expected)]
+
+
+def test_more_folds_than_lanes_equal_single_trainings():
+    words, profile = made_up_words(600), preset("cshyphen")
+    engine, split = NativeEngine(words, Margins()), cross_validation(np.arange(600) % 25, 25)
+    alone = [engine.train(profile, Split(split.groups, (fold,)))[0] for fold in split.folds]
+    assert engine.train(profile, split) == alone
+
+
+def test_threads_change_nothing(monkeypatch):
+    monkeypatch.setattr(native, "_GAPS_PER_THREAD", 10)
+    words, split = made_up_words(3000), cross_validation(np.arange(3000) % 10, 10)
+    one, three = (NativeEngine(words, Margins(), n).train(preset("base"), split) for n in (1, 3))
+    assert one == three
+
+
+def test_what_patgen_cannot_take_trains_natively():
+    lines = ["-".join(["ka"] * 300), *(f"{chr(0x4E00 + n)}a-ka" for n in range(300))]
+    words = WordList.from_marked(lines + made_up_lines(20), weights=[1000] * 321)
+    (training,) = NativeEngine(words, Margins()).train(preset("cshyphen"), Split.whole(words))
+    assert training.levels[-1].train.recall == 1
+
+
+@needs_patgen
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (WordList.from_marked(["ab-" + "c" * 47]), "48 letters in a word"),
+        (WordList.from_marked(["ab-cd"], weights=[10]), "9 as a weight"),
+        (WordList.from_marked([f"{chr(0x4E00 + n)}-a" for n in range(300)]), "distinct letters"),
+    ],
+)
+def test_patgen_limits_are_refused_before_it_runs(words, message):
+    with pytest.raises(UserError, match=message):
+        PatgenEngine(words, Margins()).prepare(preset("base"))
+
+
+@needs_patgen
+def test_patgen_takes_a_list_at_its_limits():
+    letters = [chr(0x4E00 + n) for n in range(242)]
+    words = WordList.from_marked(["ab-" + "a" * 45, *(f"{letter}a-ba" for letter in letters)])
+    ours, theirs = (
+        e(words, Margins()).train(preset("base"), Split.whole(words))
+        for e in (NativeEngine, PatgenEngine)
+    )
+    assert ours == theirs
+
+
+def test_a_job_beyond_the_memory_is_refused(monkeypatch):
+    monkeypatch.setattr("hyphexp.machine.available_memory", lambda: 1000)
+    with pytest.raises(UserError, match="GB of memory"):
+        NativeEngine(made_up_words(100), Margins()).prepare(preset("base"))

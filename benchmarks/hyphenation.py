@@ -36,9 +36,9 @@ void *load(const char *path) { return hnj_hyphen_load(path); }
 long hyphenate(HyphenDict *dictionary, const char *word, long count, char *output) {
     char digits[1024], *end = output;
     for (; count--; end += strlen(end) + 1) {
-        char **replacements = NULL;
+        char **changes = NULL;
         int *positions = NULL, *cuts = NULL, size = strlen(word);
-        hnj_hyphen_hyphenate2(dictionary, word, size, digits, end, &replacements, &positions, &cuts);
+        hnj_hyphen_hyphenate2(dictionary, word, size, digits, end, &changes, &positions, &cuts);
         word += size + 1;
     }
     return end - output;
@@ -50,6 +50,7 @@ def fastest(function, repeats=REPEATS):
     """The shortest time, and the result."""
     seconds = []
     for _ in range(repeats):
+        result = None  # Freeing the last result is no part of the work.
         start = time.perf_counter()
         result = function()
         seconds.append(time.perf_counter() - start)

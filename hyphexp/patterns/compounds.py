@@ -23,7 +23,7 @@ class Compounds:
     @property
     def splits_letters(self) -> bool:
         """Whether it finds joints between letters, not merely at hyphens and apostrophes."""
-        return any(map(str.isalpha, self.patterns.distinct_letters))
+        return any(map(str.isalpha, self._letters))
 
     def joints(self, code_points: np.ndarray) -> np.ndarray:
         """The sorted positions in a packed text at which a later part of a word begins."""
@@ -41,20 +41,26 @@ class Compounds:
 
     def odd(self, code_points: np.ndarray, matcher: Matcher) -> np.ndarray:
         """Like `matcher.odd`, but part by part, and with a break at each joint."""
-        joints = self.joints(code_points)
+        text = from_code_points(code_points) if self._letters or self.unbreakable else ""
+        # Most texts have no hyphen or apostrophe, and need no search for joints.
+        may_split = any(letter in text for letter in self._letters)
+        joints = self.joints(code_points) if may_split else np.zeros(0, np.int64)
         odd = matcher.odd(np.insert(code_points, joints, EDGE) if len(joints) else code_points)
         if len(joints):
             odd = np.delete(odd, joints + np.arange(len(joints)))
-            word_numbers = np.cumsum(code_points == EDGE)
+            edges = np.flatnonzero(code_points == EDGE)
+            after = np.searchsorted(edges, joints)
             for offset in range(1 - self.margins.right, self.margins.left):
-                gaps = np.clip(joints + offset, 0, len(odd) - 1)
-                odd[gaps[word_numbers[gaps] == word_numbers[joints]]] = False
+                odd[np.clip(joints + offset, edges[after - 1], edges[after])] = False
             odd[joints] = True
-        text = from_code_points(code_points) if self.unbreakable else ""
-        for string in self.unbreakable:
+        for string in filter(text.__contains__, self.unbreakable):
             for found in re.finditer(re.escape(string), text):
                 odd[found.start()] = odd[found.end()] = False
         return odd
+
+    @cached_property
+    def _letters(self) -> str:
+        return self.patterns.distinct_letters
 
     @cached_property
     def _matcher(self) -> Matcher:

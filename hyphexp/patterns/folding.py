@@ -52,7 +52,8 @@ class Folder:
                 self._small[code_point], self._kinds[code_point] = self._classify(chr(code_point))
             kinds = self._kinds.take(original)
         small = self._small.take(original)
-        if any(sign in text for sign in ("://", "@", "www.")):
+        # Looking for one character is many times quicker than looking for several.
+        if any(sign[-1] in text and sign in text for sign in ("://", "@", "www.")):
             skipped = [*skipped, *(slice(*found.span()) for found in _ADDRESS.finditer(text))]
         for span in skipped:
             small[1:][span], kinds[1:][span] = EDGE, _SEPARATOR

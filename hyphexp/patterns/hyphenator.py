@@ -12,7 +12,7 @@ from hyphexp.patterns.patternset import PatternSet
 from hyphexp.words.alphabet import EDGE, from_code_points, to_code_points
 
 # Few enough that a batch's arrays stay in the processor's cache.
-_BATCH_WORDS = 4096
+_BATCH_WORDS = 8192
 
 
 class Hyphenator:

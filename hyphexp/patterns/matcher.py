@@ -4,15 +4,19 @@ from typing import Any
 
 import numpy as np
 
+from hyphexp.errors import UserError
 from hyphexp.kernel import kernel
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.words.alphabet import EDGE
-from hyphexp.words.wordlist import Margins, WordList
+from hyphexp.words.wordlist import MAX_LETTERS, Margins, WordList
 
 _ROOT = 0
 _CODE_BITS = 21
-# The shallowest nodes get a full row of moves, as far as this many cells go.
-_DENSE_CELLS = 1 << 20
+# The shallowest nodes get a full row of moves, as far as this many cells go, and as long as
+# the moves fit in 16 bits. The other nodes find theirs in a hash table.
+_DENSE_CELLS = 1 << 22
+_HIGHEST_MOVE = 0xFFFF
+_STRETCHES = 8
 # One 64-bit word holds the last eight gaps, a byte each. The value v is written as v set bits,
 # so that OR takes the maximum. Values that are higher or further back go into linked lists.
 _WINDOW = 8
@@ -32,6 +36,8 @@ class Matcher:
         known = np.zeros(int(patterns.letters.max(initial=EDGE)) + 2, np.bool_)
         known[patterns.letters] = known[EDGE] = True
         unknown = int(known.sum())
+        if unknown > MAX_LETTERS + 1:
+            raise UserError(f"The patterns have more than {MAX_LETTERS:,} distinct letters.")
         self._codes = np.where(known, known.cumsum() - 1, unknown).astype(np.uint32)
         self._automaton = _build(
             self._codes[patterns.letters],
@@ -44,7 +50,9 @@ class Matcher:
 
     def values(self, code_points: np.ndarray) -> np.ndarray:
         """The winning value at each gap of a packed text, which starts and ends with an edge."""
-        return _match(np.require(code_points, np.uint32, ["C", "W"]), self._codes, *self._automaton)
+        text = np.require(code_points, np.uint32, ["C", "W"])
+        moves, table, fallback, *outputs = self._automaton
+        return _apply(_walk(text, self._codes, moves, table, fallback), *outputs)
 
     def odd(self, code_points: np.ndarray) -> np.ndarray:
         """The gaps of a packed text that the patterns would break, margins aside."""
@@ -84,10 +92,11 @@ def _build(
     while rows < 2 * len(letters):
         rows *= 2
     table = np.zeros((rows, 2), np.int64)
-    moves = np.zeros((min(dense_rows, len(letters) + 1), width), np.uint32)
+    dense_rows = min(dense_rows, len(letters) + 1)
+    moves = np.zeros((dense_rows, width), np.uint16)
     fallback = np.zeros(len(letters) + 1, np.int64)
     near = np.zeros(len(letters) + 1, np.int64)
-    first_far = np.zeros(len(letters) + 1, np.int64)
+    first_far = np.zeros(len(letters) + 1, np.uint32)
     far = np.zeros((len(values) + 1, 3), np.int64)
     reached = np.zeros(len(offsets) - 1, np.int64)
     growing = np.arange(len(offsets) - 1)
@@ -107,7 +116,9 @@ def _build(
                 if not longest_only:
                     near[nodes] = near[fallback[nodes]]
                     first_far[nodes] = first_far[fallback[nodes]]
-                if parent < len(moves):
+                if nodes > _HIGHEST_MOVE:
+                    dense_rows = min(dense_rows, parent)
+                if parent < dense_rows:
                     moves[parent, letter] = nodes
                 table[row, 0] = parent << _CODE_BITS | letter
                 table[row, 1] = nodes
@@ -128,46 +139,62 @@ def _build(
                     first_far[node] = far_count
                     far_count += 1
         growing_count = kept
-    for node in range(1, min(nodes, len(moves))):
+    for node in range(1, min(nodes, dense_rows)):
         # A child is deeper, and so has a higher number, than any move of the fallback.
         for code in range(width):
             moves[node, code] = max(moves[node, code], moves[fallback[node], code])
-    return moves, table, fallback, near, first_far, far
+    return moves[:dense_rows], table, fallback, near, first_far, far
 
 
 @kernel
-def _match(
-    text: np.ndarray,
-    codes: np.ndarray,
-    moves: np.ndarray,
-    table: np.ndarray,
-    fallback: np.ndarray,
-    near: np.ndarray,
-    first_far: np.ndarray,
-    far: np.ndarray,
+def _walk(
+    text: np.ndarray, codes: np.ndarray, moves: np.ndarray, table: np.ndarray, fallback: np.ndarray
+) -> np.ndarray:
+    """The node after each position. Stretches of text take turns, so that their loads overlap."""
+    bounds = np.zeros(_STRETCHES + 1, np.int64)
+    longest = 0
+    for stretch in range(_STRETCHES):
+        end = max((len(text) - 1) * (stretch + 1) // _STRETCHES, bounds[stretch])
+        while end < len(text) - 1 and text[end] != EDGE:
+            end += 1
+        bounds[stretch + 1] = end
+        longest = max(longest, end - bounds[stretch])
+    nodes = np.zeros(len(text), np.uint32)
+    word_start = np.uint32(moves[_ROOT, EDGE])
+    for step in range(longest):
+        for stretch in range(_STRETCHES):
+            if bounds[stretch] + step >= bounds[stretch + 1]:
+                continue
+            # Unsigned indices spare Numba its test for negative ones.
+            before = np.uint64(bounds[stretch] + step)
+            position = before + np.uint64(1)
+            letter = codes[min(text[position], np.uint32(len(codes) - 1))]
+            node = word_start if text[before] == EDGE else nodes[before]
+            while node >= len(moves):
+                child = table[_slot(table, np.int64(node), np.int64(letter)), 1]
+                if child != _ROOT:
+                    nodes[position] = child
+                    break
+                node = np.uint32(fallback[node])
+            else:
+                nodes[position] = moves[node, letter]
+    return nodes
+
+
+@kernel
+def _apply(
+    nodes: np.ndarray, near: np.ndarray, first_far: np.ndarray, far: np.ndarray
 ) -> np.ndarray:
     # The gap before letter i is values[i + _WINDOW - 1]: the window starts before the text.
-    values = np.zeros(len(text) + _WINDOW, np.uint8)
-    word_start = node = np.int64(moves[_ROOT, EDGE])
+    values = np.zeros(len(nodes) + _WINDOW, np.uint8)
     window = 0
-    for position in range(1, len(text) + _WINDOW - 1):
-        code_point = text[position] if position < len(text) else EDGE
-        letter = np.int64(codes[min(code_point, len(codes) - 1)])
-        while node >= len(moves):
-            child = table[_slot(table, node, letter), 1]
-            if child != _ROOT:
-                break
-            node = fallback[node]
-        else:
-            child = np.int64(moves[node, letter])
-        node = child
-        window = window << 8 | near[node]
-        values[position + 1] = max(values[position + 1], _BYTE_VALUES[window >> 56 & 0xFF])
-        output = first_far[node] if position < len(text) else 0
+    for position in range(len(nodes) + _WINDOW - 1):
+        window = window << 8 | near[nodes[position] if position < len(nodes) else np.uint32(_ROOT)]
+        values[position + 1] = _BYTE_VALUES[window >> 56 & 0xFF]
+    for position in range(len(nodes)):
+        output = first_far[nodes[position]]
         while output:
             gap = position + _WINDOW - far[output, 0]
             values[gap] = max(values[gap], far[output, 1])
             output = far[output, 2]
-        if letter == EDGE:
-            node = word_start
     return values[_WINDOW - 1 : -1]

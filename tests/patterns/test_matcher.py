@@ -1,3 +1,4 @@
+import random
 from unittest import mock
 
 from hypothesis import given, settings, strategies
@@ -28,6 +29,17 @@ def test_matcher_equals_the_naive_one(table, words, longest_only, dense_cells):
     for word, edge in zip(words, packed.edges, strict=False):
         inner = values[edge + 2 : edge + 1 + len(word)]
         assert inner == naive_values(table, word, longest_only)[1:]
+
+
+def test_more_nodes_than_a_dense_row_can_name():
+    generator = random.Random(0)
+    words = ["".join(generator.choices("abcd", k=16)) for _ in range(12_000)]
+    table = {word: generator.choices(range(10), k=17) for word in words}
+    probes = [word[5:] + word + word[:9] for word in words[::60]]
+    packed = pack(probes)
+    values = matcher.Matcher(PatternSet.packed(table)).values(packed.code_points)
+    expected = [naive_values(table, word)[1:] for word in probes]
+    assert values[:-1].reshape(len(probes), -1)[:, 2:].tolist() == expected
 
 
 @given(pattern_tables())

@@ -49,8 +49,9 @@ def test_plain_patterns_however_they_are_saved(write, content):
     assert read_patterns(write("p.pat", content)).patterns.text() == ".a1b\nř2c\n"
 
 
-def test_tex_file(write):
-    file = read_patterns(write("hyph-no.tex", TEX))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_tex_file(write, line_end):
+    file = read_patterns(write("hyph-no.tex", TEX.replace("\n", line_end)))
     assert file.patterns.text().split() == [".a1b", "b3'", "ř2c"]
     assert file.exceptions == {"abcdef": (2, 4), "plain": ()}
     assert file.margins == Margins(2, 3)

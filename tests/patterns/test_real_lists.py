@@ -7,6 +7,8 @@ import pytest
 
 from hyphexp.datasets.load import load_list
 from hyphexp.engines.base import Split
+from hyphexp.engines.direct.engine import DirectEngine
+from hyphexp.engines.direct.settings import DirectSettings
 from hyphexp.engines.native import NativeEngine
 from hyphexp.engines.presets import preset
 from hyphexp.patterns.export import export
@@ -20,6 +22,7 @@ pytestmark = [needs_shared, needs_consumers]
 MARGINS = Margins()
 ENGINES = {
     "native": (NativeEngine, preset("cshyphen")),
+    "direct": (DirectEngine, DirectSettings(max_nodes=2000, effort=0.2)),
 }
 
 

@@ -26,7 +26,7 @@ _XETEX_LETTERS = 63
 
 
 def is_tex(text: str) -> bool:
-    return bool(re.search(r"^[^%\n]*\\(patterns|hyphenation|input)\b", text, re.MULTILINE))
+    return bool(re.search(r"\\(patterns|hyphenation|input)\b", re.sub(r"%[^\r\n]*", "", text)))
 
 
 def read_tex(text: str, source: str) -> PatternFile:

@@ -82,7 +82,8 @@ def _save_bars(run: Run, evaluation: Evaluation) -> None:
     else:
         name, caption = "sizes", "At each size, on one fold's test words"
         first = evaluation.folds[0]
-        bars = [(f"{each.trie_nodes:,} nodes", each.test) for each in first.front or [first]]
+        sizes = {each.trie_nodes: each for each in (*first.front, first)}.values()
+        bars = [(f"{each.trie_nodes:,} nodes", each.test) for each in sizes]
     chart = pages.render(
         "bars.svg",
         caption=caption,

@@ -44,7 +44,8 @@ def size_axis(axes: Axes, sizes: np.ndarray) -> None:
     spread = sizes.max() / sizes.min()
     if spread > 10:
         axes.set_xscale("log")
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if spread < 300 else (1,)))
+        steps = (1, 2, 5) if spread < 25 else (1, 3) if spread < 150 else (1,)
+        axes.xaxis.set_major_locator(LogLocator(subs=steps))
         axes.xaxis.set_minor_locator(NullLocator())
     else:
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))

@@ -26,7 +26,7 @@ def draw_plots(
         if with_run and result["level_counts"]:
             figures["levels"] = _levels(result["level_counts"])
         elif with_run:
-            figures["sizes"] = _sizes(result["front"] or result["folds"][:1])
+            figures["sizes"] = _sizes(result["front"] + result["folds"][:1])
         for name, figure in figures.items():
             written.append(folder.path / "plots" / f"{name}.{file_format}")
             canvas.save(figure, written[-1])

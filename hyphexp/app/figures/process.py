@@ -67,7 +67,7 @@ class Process:
         order = np.argsort(self.merits)
         order = order[np.isfinite(self.scores[order])]
         scores = np.interp(merits, self.merits[order], self.scores[order])
-        return [f"{score:.4f}" for score in scores]
+        return [f"{score:.5f}" for score in scores]
 
 
 def evolution(process: Process) -> Figure:
@@ -77,7 +77,7 @@ def evolution(process: Process) -> Figure:
     counts = sorted({max(MIN_TRIALS, total * fifths // 5) for fifths in (1, 3, 5)})
     figure = Figure((6, 1.5 + 1.8 * len(counts)))
     height = figure.get_figheight()
-    layout = {"left": 0.15, "right": 0.96, "top": 1 - 0.7 / height, "bottom": 0.9 / height}
+    layout = {"left": 0.17, "right": 0.96, "top": 1 - 0.7 / height, "bottom": 0.9 / height}
     panels = figure.subplots(len(counts), squeeze=False, sharey=True, gridspec_kw=layout)[:, 0]
     figure.subplots_adjust(hspace=0.35)
     ticks = np.unique(np.linspace(process.merits.min(), process.merits.max(), 4))
@@ -123,7 +123,7 @@ def uncertainty(process: Process) -> Figure:
     """The mean beside its deviation, over the two most telling dimensions. It needs two."""
     pair = tuple(process.telling_axes(2))
     figure = Figure((6, 7))
-    layout = {"left": 0.12, "right": 0.92, "top": 0.9, "bottom": 0.08, "hspace": 0.36}
+    layout = {"left": 0.12, "right": 0.9, "top": 0.9, "bottom": 0.08, "hspace": 0.36}
     upper, lower = figure.subplots(2, gridspec_kw=layout)
     mean, deviation = process.predict(pair)
     filled = upper.contourf(_GRID, _GRID, mean, _levels(mean))
@@ -155,7 +155,8 @@ def _plane(axes: Axes, process: Process, pair: tuple[int, ...]) -> None:
 
 
 def _ticks(dimension: Dimension) -> tuple[list[float], list[str]]:
-    inner = (float(f"{dimension.decode(unit):.2g}") for unit in (1 / 3, 2 / 3))
+    # Quarters reach every value of a short integer range.
+    inner = (float(f"{dimension.decode(unit):.2g}") for unit in (0.25, 0.5, 0.75))
     values = sorted({dimension.low, *inner, dimension.high})
     return [dimension.encode(value) for value in values], [f"{value:g}" for value in values]
 

@@ -47,7 +47,7 @@ def front(search: SearchRecord) -> Figure:
 
 def _figure(title: str, measure: str) -> tuple[Figure, Axes]:
     figure = Figure((6, 4.2))
-    axes = figure.add_axes((0.14, 0.23, 0.82, 0.69))
+    axes = figure.add_axes((0.16, 0.23, 0.8, 0.69))
     axes.set_title(title, loc="left", fontweight="bold")
     axes.set_ylabel(f"{measure}, as the search saw it")
     axes.grid()
@@ -63,7 +63,7 @@ def _mark(axes: Axes, name: str, x: float, y: float, label: str, hollow: bool = 
 def _finished(figure: Figure, axes: Axes, scores: np.ndarray, kept: list[float]) -> Figure:
     """A few dreadful trials would flatten the rest, so they are counted and left off."""
     top = max(scores.max(), *kept)
-    bottom = min(top - 4 * (top - np.median(scores)), *kept)
+    bottom = min(top - 2 * (top - np.quantile(scores, 0.25)), *kept)
     if bottom < top and (below := int((scores < bottom - (pad := 0.06 * (top - bottom))).sum())):
         axes.set_ylim(bottom - pad, top + pad)
         axes.set_title(f"{below} of {len(scores)} trials lie below", loc="right", fontsize=9)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
+from hyphexp.evaluation.comparison import Difference
 from hyphexp.patterns.scoring import DEFAULT_BETA
 
 
@@ -19,7 +20,7 @@ class Scores:
 
     @classmethod
     def of(cls, metrics: Mapping[str, float], prefix: str = "") -> "Scores":
-        return cls(*(metrics[prefix + name] for name in cls.__annotations__))
+        return cls(*(metrics[prefix + field.name] for field in fields(cls)))
 
     @property
     def whole_nodes(self) -> int:
@@ -99,8 +100,9 @@ class TrackedRun:
     footing: Footing
     scores: Scores
     words: int
-    seconds: float
+    seconds: float  # training and scoring; loading would fall on the first job of a multirun
     baseline: Scores | None = None  # a search's, on the same words
+    gain: Difference | None = None  # over that baseline
     # The rest comes from artifacts, which a store may have lost.
     blocks: np.ndarray | None = None
     front: tuple[Scores, ...] = ()

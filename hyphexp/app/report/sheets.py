@@ -35,9 +35,7 @@ _COLUMNS = (
     _Column("engine", None, lambda _, cell: cell.run.params["engine"]),
     _Column("f_score", "F", lambda _, cell: cell.run.scores.f_score, ".4f"),
     _Column("best", "Best", lambda _, cell: "yes" if cell.is_best else None),
-    _Column(
-        "f_less_best", "Less best", lambda _, c: c.difference and c.difference.estimate, "+.4f"
-    ),
+    _Column("f_less_best", "F - best", lambda _, c: c.difference and c.difference.estimate, "+.4f"),
     _Column("interval_low", "95% from", lambda _, c: c.difference and c.difference.low, "+.4f"),
     _Column("interval_high", "to", lambda _, c: c.difference and c.difference.high, "+.4f"),
     _Column("precision", "P", lambda _, cell: cell.run.scores.precision, ".4f"),
@@ -54,6 +52,9 @@ _COLUMNS = (
         lambda _, c: c.published and c.published.trie_nodes,
         ",",
     ),
+    _Column("gain_over_baseline", None, lambda _, c: c.run.gain and c.run.gain.estimate),
+    _Column("gain_low", None, lambda _, cell: cell.run.gain and cell.run.gain.low),
+    _Column("gain_high", None, lambda _, cell: cell.run.gain and cell.run.gain.high),
     _Column("notes", "Notes", lambda row, _: ", ".join(row.caveats) or None),
     _Column("run_id", None, lambda _, cell: cell.run.run_id),
 )
@@ -84,7 +85,7 @@ def sheets(sections: Sequence[Section]) -> Iterator[tuple[str, str]]:
 
 
 def list_table(sections: Sequence[Section]) -> Table:
-    """What `hyphexp stats` says of each list that ran under protocol=paper, and what the paper does."""
+    """`hyphexp stats` for each list that ran under protocol=paper, above its published row."""
     described = {
         (cell.run.dataset, row.footing.list_hash): (cell.run, cell.run.statistics)
         for section in sections

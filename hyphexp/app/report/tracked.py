@@ -2,10 +2,11 @@
 
 import contextlib
 import json
+import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from hyphexp.app.run_folder import RESULT, RunFolder
 from hyphexp.app.tracking import outbox, store
 from hyphexp.app.tracking.logbook import caught_up_client
 from hyphexp.errors import UserError
+from hyphexp.evaluation.comparison import Difference
 
 # isort: split
 from mlflow import MlflowClient
@@ -48,6 +50,7 @@ class Found:
 
 
 def read_runs(selection: Selection) -> Found:
+    os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
     with _store() as client, tempfile.TemporaryDirectory() as scratch:
         names = {each.experiment_id: each.name for each in client.search_experiments()}
         runs = [
@@ -136,6 +139,7 @@ def _tracked(run: Run, client: MlflowClient, scratch: str) -> TrackedRun:
     params, metrics = run.data.params, run.data.metrics
     footing, result, held_out = Footing.of(params), read(RESULT), read(HELD_OUT)
     statistics = read(STATISTICS) if footing.protocol.name == "paper" else {}
+    searched = run.data.tags["kind"] == "search"
     statistics.pop("format", None)
     return TrackedRun(
         run.info.run_id,
@@ -146,8 +150,11 @@ def _tracked(run: Run, client: MlflowClient, scratch: str) -> TrackedRun:
         footing,
         Scores.of(metrics),
         int(metrics["words"]),
-        metrics["seconds.total"],
-        Scores.of(metrics, "baseline.") if "baseline.f_score" in metrics else None,
+        metrics["seconds.evaluate"],
+        Scores.of(metrics, "baseline.") if searched else None,
+        Difference(*(metrics[f"f_gain.{f.name}"] for f in fields(Difference)))
+        if searched
+        else None,
         np.array(held_out["blocks"]).T if held_out else None,
         tuple(map(Scores.of, result.get("front", ()))),
         tuple(LevelCounts(**row) for row in result.get("level_counts", ())),

@@ -69,6 +69,8 @@ def export(
     margins, licence and credit are by default those of the patterns' file. That file, and those in
     `keep`, are never overwritten.
     """
+    if Path(directory).is_file():
+        raise UserError(f"{directory} is a file. Name a folder to export to.")
     file = PatternFile.of(patterns)
     margins = file.choose_margins(left, right)
     tag = _checked_tag(language or file.provenance.language)

@@ -157,4 +157,6 @@ def test_the_source_is_never_overwritten(write, tmp_path):
     source = write("hyph-xx.tex", "\\patterns{b1c} % mine")
     with pytest.raises(UserError, match="never overwritten"):
         export(read_patterns(source), tmp_path, language="xx")
+    with pytest.raises(UserError, match="Name a folder"):
+        export(read_patterns(source), source, language="xx")
     assert source.read_text().endswith("mine")

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from hyphexp import __version__
 from hyphexp.patterns.patternfile import Exceptions
 from hyphexp.patterns.provenance import Provenance
 from hyphexp.words.wordlist import Margins
@@ -13,7 +12,7 @@ from hyphexp.words.wordlist import Margins
 # The values of each pattern by its letters, with "\0" as the edge.
 PatternTable = Mapping[str, Sequence[int]]
 
-NOTICE = f"Exported by hyphexp {__version__}."
+NOTICE = "Exported by hyphexp."
 NOT_STATED = "Not stated"
 
 

@@ -95,7 +95,10 @@ def tune(
     if isinstance(settings, DirectSettings):
         space = space or read_conf("engine", "direct")["space"]
         objective = objective or FTrie(settings.beta, settings.node_price)
-    keys = {"trials": trials, "space": space or read_conf("optimizer/space", "levels")}
+    keys: dict[str, Any] = {
+        "trials": trials,
+        "space": space or read_conf("optimizer/space", "levels"),
+    }
     options = SearchOptions(**read_conf("optimizer", optimizer) | keys)
     objective = objective or FTrie(node_price=DEFAULT_TRIE_WEIGHT / len(plan.words))
     return Study(

@@ -16,9 +16,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def _private_environment(tmp_path_factory):
-    """Keep tests out of the user's cache and tracking server."""
+    """Keep tests out of the user's cache and tracking server, and off the network."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HYPHEXP_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("HYPHEXP_MIRROR", "http://127.0.0.1:9")
         patch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)
         yield

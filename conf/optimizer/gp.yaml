@@ -7,5 +7,5 @@ defaults:
 name: gp
 trials: 150
 batch: 2  # trials in flight; the result depends on it, but not on the number of threads
-kappa: 1.0  # how much uncertainty counts in the upper confidence bound
+kappa: 2.0  # how much uncertainty counts in the upper confidence bound
 initial_trials: 12  # before the Gaussian process takes over

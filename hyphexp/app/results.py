@@ -4,7 +4,7 @@ import logging
 import platform
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, astuple, dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -67,7 +67,7 @@ def report_list(run: Run) -> None:
         f"{dataset.name}{label}: {len(plan.words):,} {unit}, {len(plan.words.alphabet)} letters, "
         f"margins {plan.margins.left} and {plan.margins.right}"
     )
-    left_out = [
+    left_out: list[tuple[str, str, Sequence[Any]]] = [
         ("rejected.csv", "that cannot be words", dataset.rejected),
         ("conflicts.csv", "that break a word otherwise than the line kept", plan.conflicts),
     ]

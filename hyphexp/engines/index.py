@@ -117,11 +117,11 @@ def _refine(
             for code in range(codes):
                 for at in range(filled, tally[code]):
                     run[at], keys[at] = moved[at], code
-                filled, tally[code] = np.int64(tally[code]), 0
+                filled, tally[code] = int(tally[code]), 0
         previous = -1
         for at in range(len(run)):
             run_flags[at] = (keys[at] != previous) | (edge_closes & (keys[at] == EDGE)) << 1
-            previous = np.int64(keys[at])
+            previous = int(keys[at])
 
 
 @kernel

@@ -8,6 +8,7 @@ candidates that could still reach the threshold, until they have failed.
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
@@ -29,7 +30,6 @@ _GAPS_PER_THREAD = 8_000
 # The index, its sorting space and a sweep; each dot position adds a list of pending gaps.
 _BYTES_PER_POSITION = 24
 _KIND_IS_BREAK = np.arange(sweep.KINDS) % 2 == 1
-_LANE_NUMBERS = np.arange(sweep.LANES)
 
 
 class NativeEngine(Engine[Profile]):
@@ -60,13 +60,13 @@ class NativeEngine(Engine[Profile]):
         start = self._unbroken_cells
         if settings.start_patterns:
             start = self._cells(Matcher(settings.start_patterns).breaks(self.words, self.margins))
-        trainings = []
+        trainings: list[Training] = []
         with ThreadPoolExecutor(self.threads) as pool:
             for folds in _sweeps(split):
                 lanes = _Lanes(self._index, start, self._weights, Split(split.groups, folds))
                 for value, level in enumerate(settings.levels, settings.first_level):
                     lanes.run_level(value, level, pool, self.threads)
-                trainings += [lanes.training(lane, settings) for lane in range(len(folds))]
+                trainings += lanes.trainings(settings)
         return trainings
 
     def _cells(self, broken: np.ndarray) -> np.ndarray:
@@ -96,6 +96,14 @@ def _sweeps(split: Split) -> Iterator[tuple[Fold, ...]]:
         remaining = remaining[len(folds) :]
 
 
+@dataclass(frozen=True)
+class _Pass:
+    length: int
+    dot: int
+    value: int
+    accepted: np.ndarray  # as `sweep.run_pass` returns it
+
+
 class _Lanes:
     """The state of one sweep, from level to level."""
 
@@ -107,18 +115,17 @@ class _Lanes:
         kind_lanes = np.zeros((sweep.KINDS, 2), np.uint16)
         kind_lanes[: 2 * len(class_lanes)] = np.repeat(class_lanes, 2, axis=0)
         self._train_lanes, self._test_lanes = kind_lanes.T
-        self._used_lanes = (1 << len(split.folds)) - 1
+        self._lane_count = len(split.folds)
         word_classes = (group_classes << sweep.CLASS_SHIFT).astype(np.uint16)[split.groups]
         self._cells = index.words.per_position(word_classes)
         self._cells |= start
-        self._cells &= ~np.uint16(sweep.ALL_LANES - self._used_lanes)
+        self._cells &= ~np.uint16(sweep.ALL_LANES >> self._lane_count << self._lane_count)
         # A break that is wrong in every lane counts as missed: this gives the totals.
         breaks = np.flatnonzero(index.words.breaks)
         all_missed = self._cells[breaks] | sweep.ALL_LANES
-        self._train_breaks = self._errors(breaks, all_missed, training=True)[1]
-        self._test_breaks = self._errors(breaks, all_missed, training=False)[1]
+        self._breaks = [self._errors(breaks, all_missed, training)[1] for training in (False, True)]
         self._find_wrong_gaps()
-        self._choices: list[tuple[np.ndarray, int, int, int]] = []
+        self._passes: list[_Pass] = []
         self._reports: list[list[LevelReport]] = []
 
     def run_level(self, value: int, level: Level, pool: ThreadPoolExecutor, threads: int) -> None:
@@ -127,7 +134,7 @@ class _Lanes:
             (self._wrong_cells & table[sweep.FIXES][self._wrong_cells >> sweep.LANES]) > 0
         ]
         pending: dict[int, np.ndarray] = {}
-        level_choices = []
+        passes = []
         for length in range(level.pat_start, level.pat_finish + 1):
             opens, fits = self._index.opens[length], self._index.fits[length]
             for dot in _dots(length):
@@ -148,37 +155,35 @@ class _Lanes:
                     thresh=level.thresh,
                 )
                 pending[dot], accepted = _in_slices(judge, pending[dot], opens, pool, threads)
-                self._choices.append((accepted, length, dot, value))
-                level_choices.append(accepted)
+                passes.append(_Pass(length, dot, value, accepted))
+        self._passes += passes
         self._find_wrong_gaps()
-        accepted_lanes = np.concatenate(level_choices) & sweep.ALL_LANES
-        counts = _per_lane(np.bincount(accepted_lanes))
-        bad, missed = self._errors(self._wrong, self._wrong_cells, training=True)
-        rows = np.stack([counts, self._train_breaks - missed, bad, missed], axis=1).tolist()
-        self._reports.append([LevelReport(value, row[0], Counts(*row[1:])) for row in rows])
+        amounts = np.bincount(np.concatenate([each.accepted for each in passes]) & sweep.ALL_LANES)
+        per_lane = (amounts @ _lane_bits(np.arange(len(amounts)))).tolist()
+        counts = self._counts(training=True)
+        self._reports.append(
+            [LevelReport(value, *row) for row in zip(per_lane, counts, strict=True)]
+        )
 
-    def training(self, lane: int, profile: Profile) -> Training:
-        if lane == 0:
-            accepted = np.concatenate([choice[0] for choice in self._choices])
-            shapes = np.repeat(
-                np.array([c[1:] for c in self._choices], np.uint8),
-                [len(c[0]) for c in self._choices],
-                axis=0,
-            )
-            self._all = accepted, shapes
-            self._test = self._errors(self._wrong, self._wrong_cells, training=False)
-        accepted, shapes = self._all
-        own = np.flatnonzero(accepted & 1 << lane)
-        patterns = self._index.patterns(accepted[own] >> 16, *shapes[own].T)
+    def trainings(self, profile: Profile) -> Iterator[Training]:
+        accepted = np.concatenate([each.accepted for each in self._passes])
+        shapes = np.array([(each.length, each.dot, each.value) for each in self._passes], np.uint8)
+        shapes = np.repeat(shapes, [len(each.accepted) for each in self._passes], axis=0)
         alphabet = profile.alphabet_with(self._index.words.alphabet)
-        if profile.start_patterns:
-            patterns = PatternSet.from_items(
-                [*profile.start_patterns.items(), *patterns.items()], alphabet
-            )
-        bad, missed = (int(errors[lane]) for errors in self._test)
-        test = Counts(int(self._test_breaks[lane]) - missed, bad, missed)
-        levels = tuple(reports[lane] for reports in self._reports)
-        return Training(patterns, patterns.trie_nodes(alphabet), test, levels)
+        tests = self._counts(training=False)
+        for lane in range(self._lane_count):
+            own = np.flatnonzero(accepted & 1 << lane)
+            patterns = self._index.patterns(accepted[own] >> 16, *shapes[own].T)
+            if profile.start_patterns:
+                both = [*profile.start_patterns.items(), *patterns.items()]
+                patterns = PatternSet.from_items(both, alphabet)
+            levels = tuple(reports[lane] for reports in self._reports)
+            yield Training(patterns, patterns.trie_nodes(alphabet), tests[lane], levels)
+
+    def _counts(self, training: bool) -> list[Counts]:
+        bad, missed = self._errors(self._wrong, self._wrong_cells, training)
+        rows = np.stack([self._breaks[training] - missed, bad, missed], axis=1)
+        return [Counts(*row) for row in rows.tolist()]
 
     def _table(self, breaking: bool) -> np.ndarray:
         agrees = breaking == _KIND_IS_BREAK
@@ -201,12 +206,12 @@ class _Lanes:
         seen = np.flatnonzero(amounts > 0)
         kinds = seen >> sweep.LANES
         lanes = seen & (self._train_lanes if training else self._test_lanes)[kinds]
-        in_lane = lanes[:, None] >> _LANE_NUMBERS & 1
+        in_lane = _lane_bits(lanes)
         return np.stack([amounts[seen] * (kinds % 2 == is_break) for is_break in (0, 1)]) @ in_lane
 
 
-def _per_lane(amounts: np.ndarray) -> np.ndarray:
-    return amounts @ (np.arange(len(amounts))[:, None] >> _LANE_NUMBERS & 1)
+def _lane_bits(masks: np.ndarray) -> np.ndarray:
+    return masks[:, None] >> np.arange(sweep.LANES) & 1
 
 
 def _dots(length: int) -> list[int]:

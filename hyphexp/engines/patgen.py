@@ -64,8 +64,8 @@ class PatgenEngine(Engine[Profile]):
     def _train(self, profile: Profile, split: Split, fold: Fold) -> Training:
         words = self.words.take(split.mask(fold.train))
         with tempfile.TemporaryDirectory(prefix="hyphexp-patgen-") as folder:
-            write_inputs(Path(folder), words, self.margins, profile)
-            log = run_patgen(Path(folder), profile)
+            _write_inputs(Path(folder), words, self.margins, profile)
+            log = _run_patgen(Path(folder), profile)
             written = Path(folder, "output").read_text("utf-8")
         patterns = PatternSet.parse(written.split(), profile.alphabet_with(words.alphabet))
         nodes = int(re.findall(r"pattern trie has (\d+) nodes", log)[-1])
@@ -73,7 +73,7 @@ class PatgenEngine(Engine[Profile]):
         return Training(patterns, nodes, self._score(patterns, split, fold), _level_reports(log))
 
 
-def write_inputs(folder: Path, words: WordList, margins: Margins, profile: Profile) -> None:
+def _write_inputs(folder: Path, words: WordList, margins: Margins, profile: Profile) -> None:
     files = {
         "words": _dictionary_text(words),
         "start": profile.start_patterns.text() if profile.start_patterns else "",
@@ -83,13 +83,13 @@ def write_inputs(folder: Path, words: WordList, margins: Margins, profile: Profi
         (folder / name).write_bytes(text.encode())
 
 
-def run_patgen(folder: Path, profile: Profile, final_counts: bool = True) -> str:
-    """Run on the files of `write_inputs`, and return the log. Final counts cost one more pass."""
+def _run_patgen(folder: Path, profile: Profile) -> str:
+    """Run on the files of `_write_inputs`, and return the log."""
     answers = [f"{profile.first_level} {profile.last_level}"]
     for level in profile.levels:
         answers.append(f"{level.pat_start} {level.pat_finish}")
         answers.append(f"{level.good_wt} {level.bad_wt} {level.thresh}")
-    answers.append("y\n" if final_counts else "n\n")
+    answers.append("y\n")  # Hyphenating the list prints the last level's counts.
     (folder / "answers").write_text("\n".join(answers))
     with (
         (folder / "answers").open() as typed,

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
-from numba.extending import intrinsic, models, register_model
+from numba import extending, types
+from numba.cpython.unsafe import numbers
+from numba.extending import models, register_model
 
 from hyphexp.kernel import kernel
 
@@ -32,8 +32,12 @@ FIXES, SPOILS, BECOMES_RIGHT, BECOMES_WRONG = range(4)
 _WIDTH = 16
 _VECTOR = ir.VectorType(ir.IntType(64), _WIDTH)
 _BITS = ir.VectorType(ir.IntType(1), _WIDTH)
-_LOOKAHEAD = 24
 u64 = np.uint64  # Unsigned indices spare Numba's test for negative ones.
+i64: Any = np.int64
+# An intrinsic is called without the typing context that its definition takes.
+intrinsic: Any = extending.intrinsic
+leading_zeros: Any = numbers.leading_zeros
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 class _Balances(types.Type):
@@ -108,7 +112,7 @@ def run_end(opens: np.ndarray, rank: int) -> int:
     while not bits:
         word += u64(1)
         bits = opens[word]
-    return np.int64(word * u64(64) + trailing_zeros(bits))
+    return i64(word * u64(64) + trailing_zeros(bits))
 
 
 @kernel
@@ -118,7 +122,7 @@ def _run_start(opens: np.ndarray, rank: int) -> int:
     while not bits:
         word -= u64(1)
         bits = opens[word]
-    return np.int64(word * u64(64) + u64(63) - leading_zeros(bits))
+    return i64(word * u64(64) + u64(63) - leading_zeros(bits))
 
 
 @kernel
@@ -150,20 +154,20 @@ def run_pass(
         rank, cell = u64(pending[at]), fixes[at]
         lanes = cell & table[FIXES, cell >> LANES]
         pending[u64(count)], fixes[u64(count)] = rank, lanes
-        count += (lanes != 0) & np.int64(fits[rank >> u64(6)] >> (rank & u64(63)))
+        count += (lanes != 0) & i64(fits[rank >> u64(6)] >> (rank & u64(63)))
 
     accepted = np.empty(count, np.int64)
     accepted_count = kept = at = 0
     while at < count:
-        first = np.int64(pending[u64(at)])
+        first = i64(pending[u64(at)])
         end = run_end(opens, first)
         kept_before = kept
         balances = _balances_of(-thresh)
         while at < count and pending[u64(at)] < end:
-            ahead = pending[u64(at)]
-            weight = weights[order[ahead]] if weighted else 1
+            gap_rank = pending[u64(at)]
+            weight = weights[order[gap_rank]] if weighted else 1
             balances = _add_to_lanes(balances, fixes[u64(at)], weight * good_wt)
-            pending[u64(kept)] = ahead
+            pending[u64(kept)] = gap_rank
             kept += 1
             at += 1
         lanes = _solvent_lanes(balances)

@@ -20,8 +20,8 @@ class Neighbourhood:
     Over twenty axes, the confidence bound of the whole cube is best in its corners.
     """
 
-    radius: float = 0.25
-    axes: int = 6
+    radius: float = 0.3
+    axes: int = 4
 
 
 class GaussianSearch(Optimizer):
@@ -59,7 +59,7 @@ class GaussianSearch(Optimizer):
     def _box(
         self, history: History, generator: np.random.Generator, on_every_axis: bool
     ) -> tuple[np.ndarray, np.ndarray]:
-        axes = history.points.shape[1]
+        axes = history.axes
         if not self._neighbourhood or not np.isfinite(history.scores).any():
             return np.zeros(axes), np.ones(axes)
         best = history.points[np.nanargmax(history.scores)]

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# SciPy's default, 5230, needs thousands of trials to cool in a unit cube.
+_INITIAL_TEMPERATURE = 1.0
+
 
 @dataclass(frozen=True)
 class History:
@@ -16,6 +19,10 @@ class History:
     scores: np.ndarray  # of `points`; higher is better, NaN where the trial failed
     pending: np.ndarray  # points still being evaluated
     score_at: Callable[[np.ndarray], float | None]  # None if those settings have no result yet
+
+    @property
+    def axes(self) -> int:
+        return self.points.shape[1]
 
 
 class Proposed(Exception):
@@ -41,7 +48,7 @@ class Optimizer(ABC):
 
 class RandomSearch(Optimizer):
     def propose(self, history: History) -> np.ndarray:
-        return self._generator(history).random(history.points.shape[1])
+        return self._generator(history).random(history.axes)
 
 
 class Annealing(Optimizer):
@@ -69,7 +76,7 @@ class Annealing(Optimizer):
         try:
             dual_annealing(
                 energy,
-                [(0, 1)] * history.points.shape[1],
+                [(0, 1)] * history.axes,
                 x0=history.points[first.argmax()] if len(first) else None,
                 initial_temp=_INITIAL_TEMPERATURE,
                 no_local_search=True,
@@ -78,8 +85,4 @@ class Annealing(Optimizer):
             )
         except Proposed as proposed:
             return proposed.point
-        return self._generator(history).random(history.points.shape[1])
-
-
-# SciPy's default, 5230, needs thousands of trials to cool in a unit cube.
-_INITIAL_TEMPERATURE = 1.0
+        return self._generator(history).random(history.axes)

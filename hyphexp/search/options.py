@@ -15,8 +15,9 @@ class SearchOptions:
     name: str = "none"
     trials: int = 150
     batch: int = 1  # trials in flight at once
-    kappa: float = 1.0
+    kappa: float = 2.0
     initial_trials: int = 12
+    seed: int | None = None  # by default the run's, which also decides the split
     seeded: bool = True  # start from the chosen profile and a generic strict one
     cross_validate: bool | None = None  # under holdout; by default yes, but for the direct engine
     space: dict[str, Any] = field(default_factory=dict)
@@ -33,5 +34,7 @@ class SearchOptions:
                 raise UserError(
                     f"optimizer.{key} must be from 1 to {MAX_TRIALS:,}, not {getattr(self, key)}."
                 )
+        if self.seed is not None and self.seed < 0:
+            raise UserError(f"optimizer.seed must be 0 or more, not {self.seed}.")
         if not 0 <= self.kappa < math.inf:
             raise UserError(f"optimizer.kappa must be 0 or more, not {self.kappa}.")

@@ -77,7 +77,7 @@ class Study(Generic[Settings]):
         self.search: Search[Settings] = Search(
             space,
             template,
-            _optimizer(options, seed, len(seeds)),
+            _optimizer(options, seed if options.seed is None else options.seed, len(seeds)),
             objective.for_share(share),
             options.trials,
             options.batch,

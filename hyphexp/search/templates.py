@@ -12,12 +12,12 @@ from hyphexp.engines.profile import LEVEL_FIELDS, MAX_LEVEL, Level, Profile
 from hyphexp.errors import UserError
 from hyphexp.search.space import Point, Space
 
-# Careful breaks, then cheap exceptions: a fair start for any language, tuned to none.
+# Twice over: careful breaks, then cheap exceptions to them. The same for every list.
 _STRICT_LEVELS = (
-    Level(1, 4, 1, 30, 30),
-    Level(2, 5, 1, 1, 5),
-    Level(2, 6, 1, 30, 30),
-    Level(2, 7, 4, 1, 1),
+    Level(1, 4, 1, 30, 50),
+    Level(1, 7, 5, 1, 5),
+    Level(1, 8, 1, 20, 15),
+    Level(1, 9, 5, 1, 1),
 )
 _LEVEL_KEYS = (*LEVEL_FIELDS, "ratio", "threshold")
 

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 
+import psutil
 import pytest
 
 from hyphexp.files import replacing
@@ -43,11 +44,11 @@ def test_a_signal_stops_a_search_and_marks_it(tmp_path, number):
 
 
 def test_a_search_killed_with_its_tracker_resumes(tmp_path):
-    import psutil
-
-    search = (*OWN_LIST, "optimizer=gp", "optimizer.trials=60")
+    search = (*OWN_LIST, "optimizer=gp")
     process = start(write_list(tmp_path, 20_000), *search, "optimizer.trials=5000")
-    wait_until(lambda: len(journalled(tmp_path)) > 14 and statuses(tmp_path) == ["RUNNING"])
+    wait_until(lambda: len(journalled(tmp_path)) > 14)
+    process.send_signal(signal.SIGSTOP)
+    wait_until(lambda: statuses(tmp_path) == ["RUNNING"])
     (folder,) = tmp_path.glob("outputs/2*/*")
     resume = f"optimizer.resume={folder}"
     for each in [*psutil.Process(process.pid).children(), process]:
@@ -68,11 +69,8 @@ def test_a_search_killed_with_its_tracker_resumes(tmp_path):
 
 
 def test_eight_runs_started_at_once_in_a_fresh_folder(tmp_path):
-    processes = [
-        start(tmp_path, *OWN_LIST, f"seed={seed}")
-        for _ in [write_list(tmp_path)]
-        for seed in range(8)
-    ]
+    write_list(tmp_path)
+    processes = [start(tmp_path, *OWN_LIST, f"seed={seed}") for seed in range(8)]
     printed = [process.communicate(timeout=280)[1] for process in processes]
     assert [process.returncode for process in processes] == [0] * 8, printed
     assert {each.info.run_id for each in tracked(tmp_path)} == {

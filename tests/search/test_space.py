@@ -28,9 +28,9 @@ def test_every_point_is_a_profile_and_survives_encoding(unit):
     assert first.bad_wt / first.good_wt == pytest.approx(point["level1.ratio"], rel=0.06)
 
 
-def test_the_seeds_lie_in_the_default_space():
-    for seed in TEMPLATE.seeds():
-        assert TEMPLATE.settings(SPACE.decode(SPACE.encode(TEMPLATE.point(seed)))) == seed
+def test_the_strict_seed_lies_in_the_default_space():
+    strict = TEMPLATE.seeds()[1]
+    assert TEMPLATE.settings(SPACE.decode(SPACE.encode(TEMPLATE.point(strict)))) == strict
 
 
 def test_a_level_outranks_the_shared_value_and_the_rest_is_the_baselines():

@@ -84,9 +84,12 @@ def test_the_test_words_do_not_steer_a_search():
     assert honest.evaluation.summary.counts != other.evaluation.summary.counts
 
 
-def test_a_published_profile_competes_but_does_not_seed():
-    trials = study("gp", tuned=True, trials=3).run().trials
-    assert [trial.point is None for trial in trials] == [True, False, False]
+@pytest.mark.parametrize("tuned", [False, True])
+def test_a_published_profile_competes_but_does_not_seed(tuned):
+    space = {"level1": {"bad_wt": {"low": 1, "high": 7, "integer": True}}}
+    baseline = study("gp", tuned=tuned, trials=3, space=space).run().trials[0]
+    assert baseline.score > 0.8
+    assert (baseline.point is None) == tuned
 
 
 def test_the_shipped_patterns_keep_to_a_size_ceiling():

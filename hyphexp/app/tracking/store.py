@@ -3,11 +3,13 @@
 import contextlib
 import os
 import re
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
+import platformdirs
 from filelock import FileLock
 
 from hyphexp.files import replacing
@@ -22,6 +24,7 @@ for _name, _value in {
 }.items():
     os.environ.setdefault(_name, _value)
 
+import mlflow  # noqa: E402
 from mlflow import MlflowClient  # noqa: E402
 from mlflow.entities import Run  # noqa: E402
 from mlflow.exceptions import MlflowException  # noqa: E402
@@ -60,7 +63,7 @@ def experiment_id(client: MlflowClient, name: str) -> str:
     """The experiment of this name, created or restored if need be."""
     experiment = client.get_experiment_by_name(name)
     if experiment is None:
-        location = None if server_uri() else ARTIFACTS.absolute().as_uri()
+        location = None if server_uri() else _artifact_root()
         try:
             # The tag makes the UI open on the table of runs, not on traces.
             return client.create_experiment(
@@ -75,14 +78,27 @@ def experiment_id(client: MlflowClient, name: str) -> str:
 
 
 def _create_database() -> None:
-
+    """MLflow builds its tables through a second's worth of migrations, so keep a blank copy."""
+    blank = platformdirs.user_cache_path("hyphexp") / f"blank-mlflow-{mlflow.__version__}.db"
     with replacing(DATABASE) as scratch:
-        MlflowClient(database_uri(scratch)).search_experiments()
+        if blank.is_file():
+            shutil.copyfile(blank, scratch)
+        else:
+            MlflowClient(database_uri(scratch))
+            with contextlib.suppress(OSError), replacing(blank) as copy:
+                shutil.copyfile(scratch, copy)
+        with contextlib.closing(sqlite3.connect(scratch)) as database, database:
+            # The blank's default experiment points into the folder where it was made.
+            database.execute("UPDATE experiments SET artifact_location = ?", [_artifact_root()])
+
+
+def _artifact_root() -> str:
+    return ARTIFACTS.absolute().as_uri()
 
 
 def _follow_move() -> None:
     """MLflow keeps absolute paths to artifacts. Point those under an old `mlruns` at this one."""
-    here = ARTIFACTS.absolute().as_uri()
+    here = _artifact_root()
     with contextlib.closing(sqlite3.connect(DATABASE, timeout=20)) as database, database:
         query = (
             "SELECT DISTINCT artifact_location FROM experiments "

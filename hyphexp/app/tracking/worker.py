@@ -36,7 +36,7 @@ def serve(answers: TextIO) -> None:
                 unfinished[folder] = outbox.note_of(folder)
                 failed = False
                 logbook.begin(folder)
-            elif request == "trials" and not failed:
+            elif request == "trials" and not failed and lines.empty():  # Else a later one does it.
                 logbook.log_trials(folder)
             elif request == "end":
                 logbook.settle(unfinished.pop(folder), _OWN_LOCK_SECONDS)

@@ -1,0 +1,110 @@
+"""What the benchmarks share: their lists, and timing the command as a user runs it."""
+
+import argparse
+import contextlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import psutil
+
+from hyphexp.app.tables import render_table
+from hyphexp.datasets.load import Dataset, load_dataset
+from hyphexp.datasets.spec import DatasetSpec
+
+BENCHMARK_LISTS = ("cs_ujc", "is", "th_orchid", "uk_wiktionary_2025")
+DEFAULT_LIST = "cssk_bootstrap"
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--shared", type=lambda text: Path(text).absolute(), default="../shared")
+    return parser
+
+
+def dataset_keys(name: str, shared: Path) -> dict[str, str]:
+    """A benchmark list, one of `other/`, or wordfreq's words for a language."""
+    other = shared / "data" / "other"
+    if name == "en_moby":
+        return {"name": "file", "path": str(other / "en-moby.txt"), "format": "moby"}
+    if name == "church_slavonic":
+        return {"name": "file", "path": str(other / "cu-words.txt"), "format": "patgen"}
+    if name.endswith("_bootstrap") and name != DEFAULT_LIST:
+        return {"name": "bootstrap", "language": name.removesuffix("_bootstrap")}
+    return {"name": name}
+
+
+def data_dir(name: str, shared: Path) -> Path | None:
+    return shared / "data" / "hyph-bench" if name in BENCHMARK_LISTS else None
+
+
+def load(name: str, shared: Path) -> Dataset:
+    return load_dataset(DatasetSpec(**dataset_keys(name, shared)), data_dir(name, shared))
+
+
+def overrides(name: str, shared: Path) -> list[str]:
+    keys = dataset_keys(name, shared)
+    chosen = [f"dataset={keys.pop('name')}", *(f"dataset.{key}={keys[key]}" for key in keys)]
+    return chosen + ([f"data_dir={folder}"] if (folder := data_dir(name, shared)) else [])
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="hyphexp-benchmark-") as folder:
+        yield Path(folder)
+
+
+def start(arguments: Iterable[object], folder: Path, **environment: str) -> subprocess.Popen[bytes]:
+    """Start `python` with these arguments. A list that is missing is not downloaded."""
+    with (folder / "log").open("wb") as log:
+        return subprocess.Popen(
+            [sys.executable, *map(str, arguments)],
+            cwd=folder,
+            env=os.environ
+            | {"HYPHEXP_MIRROR": "http://127.0.0.1:9", "MLFLOW_TRACKING_URI": ""}
+            | environment,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+
+
+def time_python(
+    arguments: Iterable[object], folder: Path, statuses: Sequence[int] = (0,), **environment: str
+) -> float:
+    started = time.perf_counter()
+    if start(arguments, folder, **environment).wait() not in statuses:
+        raise RuntimeError((folder / "log").read_text("utf-8")[-2000:])
+    return time.perf_counter() - started
+
+
+def time_command(*arguments: object, repeats: int = 3) -> float:
+    """The median wall time, each time in a fresh folder, which includes creating MLflow's store."""
+    times = []
+    for _ in range(repeats):
+        with scratch_folder() as folder:
+            times.append(time_python(["-m", "hyphexp", *arguments], folder))
+    return statistics.median(times)
+
+
+def peak_gigabytes(*arguments: object) -> float:
+    """The most memory that the command and its tracking process hold together."""
+    with scratch_folder() as folder:
+        process, peak = start(["-m", "hyphexp", *arguments], folder), 0
+        job = psutil.Process(process.pid)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [job, *job.children()]))
+            time.sleep(0.005)
+        if process.returncode:
+            raise RuntimeError((folder / "log").read_text("utf-8")[-2000:])
+    return peak / 1e9
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(render_table(header, rows, "markdown"), flush=True)

@@ -18,7 +18,7 @@ BENCHMARK_LISTS = ("cs_ujc", "is", "th_orchid", "uk_wiktionary_2025")
 
 needs_shared = pytest.mark.skipif(
     not DATA_DIR.is_dir(),
-    reason="needs the real word lists in ../shared/data (see docs/development.md)",
+    reason="needs the real word lists in ../shared/data (see docs/architecture.md)",
 )
 
 

@@ -225,13 +225,13 @@ def _sizes(training: Training) -> dict[str, int]:
 
 
 def _todays_patterns(run: Run) -> dict[str, Any] | None:
-    """The score of the language's patterns in Pyphen, on the run's own test words."""
+    """The score of the language's patterns in Pyphen, at their best, on the run's test words."""
     dataset, plan, split = run.dataset, run.plan, run.reported_split
     source = dataset.language and not dataset.pattern_labelled and pyphen_source(dataset.language)
     if not source:
         return None
     try:
-        patterns = read_patterns(source).patterns
+        patterns = read_patterns(source).as_meant()
     except UserError as error:
         _log.info("There is no comparison with today's patterns. %s", error)
         return None

@@ -80,10 +80,7 @@ def _label(words: WordList, source: str, left: int | None, right: int | None) ->
     # Only here is Numba needed, so a cached list loads without it.
     from hyphexp.patterns.reading import read_patterns
 
-    file = read_patterns(source)
-    if file.compounds and not file.compounds.splits_letters:
-        # Liang's rule, as the authors meant it: libhyphen misreads a .dic that was not merged.
-        file = replace(file, compounds=None, valueless=())
+    file = read_patterns(source).as_meant()
     breaks = file.breaks(words, file.choose_margins(left, right))
     if not breaks.any():
         raise UserError(f"The patterns {source} break none of the words. Are they for this script?")

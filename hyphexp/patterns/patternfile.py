@@ -1,7 +1,7 @@
 """Patterns with all that their file adds: exceptions, margins, provenance and libhyphen's ways."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -58,6 +58,12 @@ class PatternFile:
         """Every character that the file knows as part of a word."""
         joints = self.compounds.patterns.distinct_letters if self.compounds else ""
         return frozenset(self.main_level.distinct_letters + joints + "".join(self.exceptions))
+
+    def as_meant(self) -> "PatternFile":
+        """With every pattern applied, as in TeX. libhyphen skips some of an unmerged `.dic`."""
+        if self.compounds and not self.compounds.splits_letters:
+            return replace(self, compounds=None, valueless=())
+        return self
 
     def choose_margins(self, left: int | None = None, right: int | None = None) -> Margins:
         """The margins that are given, else the file's, else 2 and 2."""

@@ -2,9 +2,9 @@
 
 import os
 import resource
-import shutil
 import signal
 import subprocess
+import sys
 
 import psutil
 import pytest
@@ -104,12 +104,11 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_an_install_and_a_home_that_take_no_writes(tmp_path):
+def test_a_wheel_runs_where_install_and_home_take_no_writes(tmp_path):
     """Root ignores permissions, so files stand where the caches' folders would go."""
-    for name in ("hyphexp", "conf"):
-        shutil.copytree(
-            ROOT / name, tmp_path / "install" / name, ignore=shutil.ignore_patterns("__pycache__")
-        )
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile"]
+    pip = [sys.executable, "-m", "pip", "install", "-q", *offline]
+    subprocess.run([*pip, "--target", tmp_path / "install", ROOT], check=True)
     for package in (tmp_path / "install").rglob("__init__.py"):
         package.with_name("__pycache__").touch()
     (tmp_path / "home").touch()

@@ -34,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError(f"--ui-url must be an address such as {_LOCAL_UI}.")
     # Imports make many objects and no garbage, so collecting during them is wasted.
     gc.disable()
+    from threadpoolctl import threadpool_limits
+
     from hyphexp.app.report.page import report_page
     from hyphexp.app.report.ranking import rank
     from hyphexp.app.report.sheets import sheets
@@ -44,7 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
     gc.enable()
     selection = Selection(arguments.dataset, arguments.experiment, arguments.sweep)
     found = read_runs(selection)
-    sections = rank(found.runs)
+    # The matrices are small: more BLAS threads would only spin.
+    with threadpool_limits(1):
+        sections = rank(found.runs)
     shown = sum(len(row.cells) for section in sections for row in section.rows)
     facts = {
         "Runs": shown,

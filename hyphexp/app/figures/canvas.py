@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -53,9 +54,9 @@ def size_axis(axes: Axes, sizes: np.ndarray) -> None:
     axes.set_xlabel("Trie nodes")
 
 
-def draw_front(axes: Axes, sizes: np.ndarray, scores: np.ndarray, **style: object) -> None:
+def draw_front(axes: Axes, sizes: np.ndarray, scores: np.ndarray, **style: Any) -> None:
     """Steps through the points that no other beats in both size and score."""
     order = np.lexsort((-scores, sizes))
     record = np.maximum.accumulate(scores[order])
     front = order[np.r_[True, record[1:] > record[:-1]]]
-    axes.plot(sizes[front], scores[front], drawstyle="steps-post", **style)  # type: ignore[arg-type]
+    axes.plot(sizes[front], scores[front], drawstyle="steps-post", **style)

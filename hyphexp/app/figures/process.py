@@ -6,6 +6,7 @@ rank stands for.
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -22,7 +23,14 @@ from hyphexp.search.surrogate import Matern, Surrogate
 MIN_TRIALS = 3
 _MAX_KERNEL_TRIALS = 150  # fitting the kernel takes cubic time
 _GRID = np.linspace(0, 1, 41)
-_STAR = {"marker": "*", "markersize": 14, "color": RED, "mec": "white", "ls": "", "clip_on": False}
+_STAR: dict[str, Any] = {
+    "marker": "*",
+    "markersize": 14,
+    "color": RED,
+    "mec": "white",
+    "ls": "",
+    "clip_on": False,
+}
 
 
 @dataclass(frozen=True, eq=False)

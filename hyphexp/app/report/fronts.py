@@ -4,6 +4,7 @@ import base64
 import io
 from dataclasses import dataclass
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -47,7 +48,11 @@ def front_image(row: Row, legend: dict[str, Symbol]) -> str | None:
         canvas.draw_front(axes, sizes, scores, color=GREY, linewidth=1)
         for cell in row.cells:
             symbol, run = legend[cell.label], cell.run
-            style = {"marker": symbol.marker, "color": symbol.colour, "linestyle": ""}
+            style: dict[str, Any] = {
+                "marker": symbol.marker,
+                "color": symbol.colour,
+                "linestyle": "",
+            }
             if run.front:
                 nodes, f_scores = np.array([(s.trie_nodes, s.f_score) for s in run.front]).T
                 axes.plot(nodes, f_scores, ".:", color=symbol.colour)

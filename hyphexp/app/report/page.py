@@ -10,6 +10,9 @@ from hyphexp.app.report.ranking import Row, Section
 from hyphexp.app.report.runs import TrackedRun
 from hyphexp.app.report.sheets import list_table
 
+# By itself the UI opens its pages for language models, and trials fill its first page of runs.
+_TABLE_VIEW = "workflowType=machine_learning&searchFilter=" + quote("tags.kind != 'trial'")
+
 
 def report_page(sections: Sequence[Section], summary: str, ui_url: str) -> str:
     def run_link(run: TrackedRun) -> str:
@@ -20,10 +23,16 @@ def report_page(sections: Sequence[Section], summary: str, ui_url: str) -> str:
         experiments = json.dumps(sorted({cell.run.experiment_id for cell in row.cells}))
         return f"{ui_url}/#/compare-runs?runs={quote(runs)}&experiments={quote(experiments)}"
 
+    runs = (cell.run for section in sections for row in section.rows for cell in row.cells)
+    experiments = {
+        run.experiment: f"{ui_url}/#/experiments/{run.experiment_id}/runs?{_TABLE_VIEW}"
+        for run in runs
+    }
     return render(
         "report.html",
         sections=sections,
         summary=summary,
+        experiments=experiments,
         lists=list_table(sections),
         symbols=symbols,
         front_image=front_image,

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from hyphexp.app.report.labels import label_runs, setup_of
 from hyphexp.app.report.published import Published, published_figures
 from hyphexp.app.report.runs import Footing, Protocol, TrackedRun
-from hyphexp.evaluation.comparison import Difference, paired_bootstrap
+from hyphexp.evaluation.blocks import block_difference
+from hyphexp.evaluation.comparison import Difference
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def _row(footing: Footing, runs: list[TrackedRun], labels: dict[TrackedRun, str]
     def difference(run: TrackedRun) -> Difference | None:
         if run is best or run.blocks is None or best.blocks is None:
             return None
-        return paired_bootstrap(best.blocks, run.blocks, footing.protocol.beta)
+        return block_difference(best.blocks, run.blocks, footing.protocol.beta)
 
     cells = (
         Cell(

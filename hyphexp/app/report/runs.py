@@ -94,7 +94,7 @@ class LevelCounts:
 class TrackedRun:
     run_id: str
     experiment_id: str
-    started_ms: int
+    experiment: str
     params: Mapping[str, str]
     tags: Mapping[str, str]
     footing: Footing

@@ -76,7 +76,9 @@ def read_runs(selection: Selection) -> Found:
             raise UserError(
                 "No run has finished yet. Try: hyphexp --multirun profile=base,cshyphen"
             )
-        tracked = (_tracked(run, client, scratch) for run in finished)
+        tracked = (
+            _tracked(run, names[run.info.experiment_id], client, scratch) for run in finished
+        )
         return Found(tuple(tracked), len(runs) - len(finished))
 
 
@@ -126,13 +128,15 @@ def _sweep_tag(name: str, tags: Sequence[str | None]) -> str:
     return name
 
 
-def _tracked(run: Run, client: MlflowClient, scratch: str) -> TrackedRun:
+def _tracked(run: Run, experiment: str, client: MlflowClient, scratch: str) -> TrackedRun:
     # The client's own download would fetch the run again for each file.
     artifacts = get_artifact_repository(run.info.artifact_uri, client.tracking_uri)
+    # Without a target, a local file is read where it lies.
+    target = None if run.info.artifact_uri.startswith("file:") else scratch
 
     def read(name: str) -> dict[str, Any]:
         try:
-            return dict(json.loads(Path(artifacts.download_artifacts(name, scratch)).read_bytes()))
+            return dict(json.loads(Path(artifacts.download_artifacts(name, target)).read_bytes()))
         except (MlflowException, OSError, ValueError):
             return {}
 
@@ -144,7 +148,7 @@ def _tracked(run: Run, client: MlflowClient, scratch: str) -> TrackedRun:
     return TrackedRun(
         run.info.run_id,
         run.info.experiment_id,
-        run.info.start_time,
+        experiment,
         params,
         run.data.tags,
         footing,

@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from hyphexp.datasets.download import is_read_only
-from hyphexp.datasets.spec import PYPHEN, ListSpec
+from hyphexp.datasets.spec import ListSpec
 from hyphexp.errors import UserError
 from hyphexp.files import replacing
+from hyphexp.patterns.sources import PYPHEN, pattern_path
 from hyphexp.words.alphabet import Alphabet
 from hyphexp.words.editing import join
 from hyphexp.words.languages import common_words
@@ -57,7 +58,7 @@ def bootstrap(spec: ListSpec, data_dir: Path, left: int | None, right: int | Non
         )
     sources = [(language, spec.patterns or PYPHEN + language) for language in languages]
     # A user's pattern file can change, and is no slower to apply than to check.
-    cacheable = all(patterns.startswith(PYPHEN) for _, patterns in sources)
+    cacheable = not any(pattern_path(patterns) for _, patterns in sources)
     key = (_CACHE_VERSION, version("wordfreq"), version("pyphen"), sources, spec.top, left, right)
     path = data_dir / "bootstrap" / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.npz"
     if cacheable and (cached := _load(path)):

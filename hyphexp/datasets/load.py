@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from hyphexp.datasets import bootstrap
@@ -12,7 +13,7 @@ from hyphexp.datasets.spec import DatasetSpec, ListSpec
 from hyphexp.errors import UserError
 from hyphexp.words.editing import correct, join, scale_weights
 from hyphexp.words.options import ReadOptions
-from hyphexp.words.readers import RejectedLine, read_words
+from hyphexp.words.readers import EmptyListError, RejectedLine, read_words
 from hyphexp.words.translate import Translate, read_translate
 from hyphexp.words.wordlist import WordList
 
@@ -69,9 +70,14 @@ def load_dataset(spec: DatasetSpec, data_dir: Path | None = None) -> Dataset:
 
 def list_spec(name_or_path: str) -> DatasetSpec:
     """What a command's LIST argument means: a file if there is one, else a catalogue name."""
-    is_name = name_or_path in catalogue() or name_or_path in bootstrap.PRESETS
-    if is_name and not Path(name_or_path).is_file():
+    names = [*catalogue(), *bootstrap.PRESETS]
+    path = Path(name_or_path)
+    if name_or_path == "-":
+        return DatasetSpec(path="/dev/stdin")
+    if name_or_path in names and not path.is_file():
         return DatasetSpec(name=name_or_path)
+    if not path.suffix and not path.exists() and (near := get_close_matches(name_or_path, names)):
+        raise UserError(f"There is no file or list {name_or_path!r}. Did you mean {near[0]}?")
     return DatasetSpec(path=name_or_path)
 
 
@@ -200,7 +206,13 @@ def _joined(parts: list[Dataset]) -> Dataset:
 
 def _corrected(dataset: Dataset, spec: DatasetSpec, translate: Translate | None) -> Dataset:
     path = Path(spec.corrections or "").expanduser()
-    reading = read_words(path, ReadOptions(language=spec.language or dataset.language), translate)
+    # Where the list has Catalan's dot as a letter, so have its corrections.
+    marks = "-" if "·" in dataset.words.alphabet.letters else None
+    options = ReadOptions(language=spec.language or dataset.language, marks=marks)
+    try:
+        reading = read_words(path, options, translate)
+    except EmptyListError:  # Nothing was proposed, or nothing accepted.
+        return replace(dataset, files=(*dataset.files, path))
     weight = spec.correction_weight
     if weight is None:
         weight = _BOOTSTRAP_CORRECTION_WEIGHT if dataset.pattern_labelled else 1

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hyphexp.patterns.sources import pattern_path
 from hyphexp.words.options import ReadOptions
-
-PYPHEN = "pyphen:"
 
 
 @dataclass
@@ -36,9 +35,10 @@ class DatasetSpec(ListSpec):
 
 def input_files(spec: DatasetSpec) -> list[Path]:
     """The user's files that loading this dataset reads."""
+    parts = (spec, *spec.lists)
     names = [spec.translate, spec.corrections]
-    for part in (spec, *spec.lists):
-        names += [part.path, part.words]
-        if part.patterns and not part.patterns.startswith(PYPHEN):
-            names.append(part.patterns)
-    return [Path(name).expanduser() for name in names if name]
+    names += [name for part in parts for name in (part.path, part.words)]
+    paths = [Path(name).expanduser() for name in names if name]
+    return paths + [
+        path for part in parts if part.patterns and (path := pattern_path(part.patterns))
+    ]

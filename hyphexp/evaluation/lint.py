@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hyphexp.datasets.load import Dataset
+from hyphexp.words.characters import APOSTROPHES, describe
 from hyphexp.words.cleaning import choose_distinct, word_keys
 from hyphexp.words.languages import has_frequencies, letter_shares
-from hyphexp.words.readers.entries import describe
-from hyphexp.words.readers.packing import APOSTROPHES
+from hyphexp.words.readers.entries import IS_HEADING
 from hyphexp.words.wordlist import WordList
 
 CHECKS = ("missing-letter", "apostrophe", "script", "stray", "double-mark", "conflict")
@@ -43,8 +43,10 @@ def find_faults(dataset: Dataset) -> list[Finding]:
         *_apostrophes(words, marked, counts),
         *_other_scripts(words, marked, counts),
         *_strays(words, marked, counts, shares),
-        *(Finding("stray", line.line, line.text, line.reason) for line in dataset.rejected),
     ]
+    for line in dataset.rejected:
+        if not line.reason.startswith(IS_HEADING):
+            findings.append(Finding("stray", line.line, line.text, line.reason))
     for index in np.flatnonzero(np.isin(words.lines, dataset.doubled_marks)).tolist():
         message = "has two marks in a row (--), read as one break; is a letter or a hyphen lost?"
         findings.append(Finding("double-mark", int(words.lines[index]), marked[index], message))

@@ -1,7 +1,6 @@
 """Pattern files out, with the exceptions that make a list's words right in each format."""
 
 import re
-from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -9,33 +8,20 @@ from pathlib import Path
 
 from hyphexp.errors import UserError
 from hyphexp.files import replacing
-from hyphexp.patterns.formats.base import Format, Header, PatternTable, Shipment
+from hyphexp.overwriting import refuse_to_overwrite
+from hyphexp.patterns.fitting import Target, fit
+from hyphexp.patterns.formats.base import Format, Header
 from hyphexp.patterns.formats.dic import Dic
 from hyphexp.patterns.formats.tex import Tex
 from hyphexp.patterns.formats.web import Hyphen, Hypher
-from hyphexp.patterns.matcher import Matcher
 from hyphexp.patterns.patternfile import Exceptions, PatternFile, word_breaks
 from hyphexp.patterns.patternset import PatternSet
-from hyphexp.patterns.probes import is_unmerged, pack
-from hyphexp.words.alphabet import EDGE
+from hyphexp.patterns.probes import is_unmerged
 from hyphexp.words.wordlist import Margins, WordList
 
 FORMATS = {target.name: target for target in (Tex(), Dic(), Hypher(), Hyphen())}
 
 _TAG = re.compile(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8}){0,6}")
-_FORBID, _FORCE = 8, 9
-
-
-@dataclass(frozen=True)
-class Target:
-    """What one format got."""
-
-    format: str
-    paths: tuple[Path, ...]
-    margins: Margins  # those that its consumers keep
-    exceptions: int
-    unheld: Mapping[str, str]  # each word that it cannot get right, and why
-    dropped: tuple[str, ...]  # patterns that it cannot take
 
 
 @dataclass(frozen=True)
@@ -94,7 +80,7 @@ def export(
     targets: list[Target] = []
     texts: dict[Path, str] = {}
     for target in _chosen(formats):
-        shipment, report = _fit(target, file, known, margins, header)
+        shipment, report = fit(target, file, known, margins, header)
         files = {Path(directory, name): text for name, text in target.write(shipment).items()}
         texts |= files
         targets.append(replace(report, paths=tuple(files)))
@@ -132,99 +118,9 @@ def _listed_breaks(words: WordList, margins: Margins) -> tuple[Exceptions, tuple
     return listed, tuple(sorted(ambiguous))
 
 
-def _fit(
-    target: Format, file: PatternFile, known: Exceptions, margins: Margins, header: Header
-) -> tuple[Shipment, Target]:
-    """Make the known words right within a format's limits, and say what would not go in."""
-    table = {}
-    for letters, values in file.patterns.items():
-        # A value outside a dot means nothing, and some consumers misplace it.
-        values[0] *= letters[0] != chr(EDGE)
-        values[-1] *= letters[-1] != chr(EDGE)
-        if any(values):
-            table[letters] = values
-    dropped = {
-        letters: values
-        for letters, values in table.items()
-        if target.foreign.search(letters) or not target.fits(letters, table)
-    }
-    table = {letters: values for letters, values in table.items() if letters not in dropped}
-    unheld = {
-        word: f"{found[0]!r} cannot be a letter there"
-        for word in known
-        if (found := target.foreign.search(word))
-    }
-    held = [word for word in known if word not in unheld]
-    wrong = _wrong_words(table, held, known, target.margins(margins))
-
-    # Words that a pattern's 9 breaks wrongly go first, for only a listed exception can mend them.
-    listable = sorted(filter(target.can_list, wrong), key=lambda word: _FORCE not in wrong[word])
-    listed = set(listable[: target.max_exceptions])
-    for word in wrong.keys() - listed:
-        if reason := _add_whole_word(target, table, word, known[word], wrong[word], margins):
-            unheld[word] = reason
-
-    alphabet = set("".join([*table, *held])) - {chr(EDGE)}
-    exceptions = {word: known[word] for word in sorted(listed)}
-    shipment = Shipment(
-        header, dict(sorted(table.items())), exceptions, margins, frozenset(alphabet)
-    )
-    report = Target(
-        target.name,
-        (),
-        target.margins(margins),
-        len(wrong.keys() - unheld),
-        dict(sorted(unheld.items())),
-        tuple(PatternSet.packed(dropped).text().splitlines()),
-    )
-    return shipment, report
-
-
-def _wrong_words(
-    patterns: PatternTable, words: list[str], known: Exceptions, margins: Margins
-) -> dict[str, list[int]]:
-    """The words that the patterns break otherwise, each with the value before each letter."""
-    packed = pack(words)
-    values = Matcher(PatternSet.packed(patterns)).values(packed.code_points)
-    found = word_breaks(packed, values & 1 & margins.allowed_gaps(packed.edges))
-    return {
-        word: values[edge + 1 : edge + 1 + len(word)].tolist()
-        for word, breaks, edge in zip(words, found, packed.edges.tolist(), strict=False)
-        if breaks != known[word]
-    }
-
-
-def _add_whole_word(
-    target: Format,
-    patterns: dict[str, list[int]],
-    word: str,
-    breaks: tuple[int, ...],
-    values: list[int],
-    margins: Margins,
-) -> str | None:
-    """Mend a word's wrong gaps with a pattern that matches it alone, or say why none can."""
-    letters = chr(EDGE) + word + chr(EDGE)
-    mended = list(patterns.get(letters) or [0] * (len(letters) + 1))
-    for gap in range(margins.left, len(word) - margins.right + 1):
-        if values[gap] % 2 != (gap in breaks):
-            if values[gap] == _FORCE:
-                return f"a pattern breaks it with a {_FORCE}, which no other can overrule"
-            mended[gap + 1] = _FORCE if gap in breaks else _FORBID
-    trial = ChainMap({letters: mended}, patterns)
-    if not target.fits(letters, trial):
-        return target.length_limit
-    patterns[letters] = mended
-    return None
-
-
 def _write_all(texts: Mapping[Path, str], inputs: list[Path]) -> None:
     for path in texts:
-        if path.is_dir():
-            raise UserError(f"Cannot write {path}: it is a folder.")
-        if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
-            raise UserError(
-                f"{path} is an input, and is never overwritten. Export to another folder."
-            )
+        refuse_to_overwrite(path, inputs)
     # No file takes its place until all are written.
     with ExitStack() as stack:
         for path, text in texts.items():

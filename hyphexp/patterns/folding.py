@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hyphexp.words.alphabet import EDGE, from_code_points, to_code_points
+from hyphexp.words.characters import APOSTROPHES, is_letter, is_sign
 from hyphexp.words.languages import lower_case
-from hyphexp.words.readers.packing import APOSTROPHES
 
 # The kinds of character, as bits; 0 is one that has not been met yet.
 _LETTER = 1
@@ -82,7 +82,9 @@ class Folder:
             if position != previous + 1 or kept[previous]:
                 base = position - 1
             previous = position
-            letter = unicodedata.normalize("NFC", from_code_points(small[[base, position]]))
+            # Turkish `İ`, decomposed, has by now become `ı` with a dot.
+            pair = from_code_points(small[[base, position]]).replace("ı\u0307", "i")
+            letter = unicodedata.normalize("NFC", pair)
             if len(letter) == 1 and (letter in self._letters or not kept[position]):
                 small[base], kept[position] = ord(letter), False
         return kept
@@ -102,9 +104,14 @@ class Folder:
             return ord(character), kind
         if category[0] == "L":
             small = lower_case(character, self._language)[0]
+            if small not in self._letters:
+                # Lists are read in NFC, which has other forms for some letters, as for Greek's ά.
+                small = unicodedata.normalize("NFC", small)[0]
             if small == "ς" and small not in self._letters:
                 small = "σ"
             return ord(small), _LETTER | _SIGMA * (character == "Σ" and "ς" in self._letters)
+        if known and is_letter(character) and not is_sign(character):
+            return ord(character), _LETTER
         if known and category != "Pd" and not character.isspace():
             return ord(character), _INNER
         return EDGE, _SEPARATOR

@@ -4,21 +4,29 @@ import html
 import re
 from html.parser import HTMLParser
 
-_VERBATIM = {"code", "kbd", "pre", "samp", "script", "style", "textarea", "title"}
+from hyphexp.words.characters import is_letter, is_sign
+
+_VERBATIM = {"code", "kbd", "math", "pre", "samp", "script", "style", "textarea", "title"}
 _ENTITY = re.compile(r"&#?\w+;?")
+# HTMLParser would end PHP at its first `>`.
+_CODE = re.compile(r"<\?(?:php|=).*?(?:\?>|\Z)", re.DOTALL)
+# It fails on these, which a browser takes for comments.
+_ODD_SECTION = re.compile(r"<!\[(?!CDATA\[)")
 
 
 def markup_spans(page: str) -> list[slice]:
     """Tags, comments, code, entities, and each word of which an entity is a letter."""
-    parser = _TextFinder(page)
-    parser.feed(page)
+    blanked = _ODD_SECTION.sub("<!_", _CODE.sub(lambda code: " " * len(code[0]), page))
+    parser = _TextFinder(blanked)
+    parser.feed(blanked)
     parser.close()
     ends = [0, *parser.bounds, len(page)]
     spans = list(map(slice, ends[::2], ends[1::2]))
+    spans += (slice(*code.span()) for code in _CODE.finditer(page))
     for found in _ENTITY.finditer(page):
         start, end = found.span()
         character = html.unescape(found[0])[:1]
-        if character.isalpha() or character == "\xad":
+        if character == "\xad" or (character and is_letter(character) and not is_sign(character)):
             while start and page[start - 1].isalpha():
                 start -= 1
             while page[end : end + 1].isalpha():

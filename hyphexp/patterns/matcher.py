@@ -143,7 +143,7 @@ def _build(
         # A child is deeper, and so has a higher number, than any move of the fallback.
         for code in range(width):
             moves[node, code] = max(moves[node, code], moves[fallback[node], code])
-    return moves[:dense_rows], table, fallback, near, first_far, far
+    return moves[:dense_rows], table, fallback, near, first_far, far[:far_count]
 
 
 @kernel
@@ -191,7 +191,7 @@ def _apply(
     for position in range(len(nodes) + _WINDOW - 1):
         window = window << 8 | near[nodes[position] if position < len(nodes) else np.uint32(_ROOT)]
         values[position + 1] = _BYTE_VALUES[window >> 56 & 0xFF]
-    for position in range(len(nodes)):
+    for position in range(len(nodes) if len(far) > 1 else 0):
         output = first_far[nodes[position]]
         while output:
             gap = position + _WINDOW - far[output, 0]

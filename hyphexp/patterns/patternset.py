@@ -18,8 +18,8 @@ from hyphexp.errors import UserError
 from hyphexp.kernel import kernel
 from hyphexp.words.alphabet import EDGE, Alphabet, from_code_points, to_code_points
 
-_PATTERN = re.compile(r"(?:[0-9]?\.)?(?:[0-9]?[^0-9.\s\0])*[0-9]?(?:\.[0-9]?)?")
-_WITHOUT_DIGITS = str.maketrans({".": chr(EDGE)} | dict.fromkeys("0123456789"))
+_PATTERN = re.compile(r"(?![0-9]*\Z)(?:[0-9]?\.)?(?:[0-9]?[^0-9.\s\0])*[0-9]?(?:\.[0-9]?)?")
+_ZERO, _NINE, _DOT, _NEWLINE = map(ord, "09.\n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,21 @@ class PatternSet:
     @classmethod
     def parse(cls, patterns: Iterable[str], alphabet: Alphabet | None = None) -> "PatternSet":
         """Build from patterns written as `.hy3ph`."""
-        return cls.from_items(map(parse_pattern, patterns), alphabet)
+        return cls.from_items(cls.as_written(map(checked, patterns)).items(), alphabet)
+
+    @classmethod
+    def as_written(cls, patterns: Iterable[str]) -> "PatternSet":
+        """Like `packed`, for patterns that are written as `.hy3ph` and have been `checked`."""
+        written = to_code_points("\n".join([*patterns, ""]))
+        # Each letter and each line end has a slot, for the digit before it.
+        is_digit = (written >= _ZERO) & (written <= _NINE)
+        digits, slots = np.flatnonzero(is_digit), written[~is_digit]
+        values = np.zeros(len(slots), np.uint8)
+        values[digits - np.arange(len(digits))] = written[digits] - _ZERO
+        ends = np.flatnonzero(slots == _NEWLINE)
+        letters = np.delete(slots, ends)
+        letters[letters == _DOT] = EDGE
+        return cls(letters, values, np.append(0, ends - np.arange(len(ends))))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -91,10 +105,10 @@ class PatternSet:
 
     def text(self) -> str:
         """patgen's output format: a pattern a line."""
-        visible = np.where(self.letters == EDGE, ord("."), self.letters)
+        visible = np.where(self.letters == EDGE, _DOT, self.letters)
         slots = np.empty((len(self.values), 2), np.uint32)
-        slots[:, 0] = np.where(self.values > 0, self.values + ord("0"), 0)
-        slots[:, 1] = np.insert(visible, self.offsets[1:], ord("\n"))
+        slots[:, 0] = np.where(self.values > 0, self.values + _ZERO, 0)
+        slots[:, 1] = np.insert(visible, self.offsets[1:], _NEWLINE)
         return from_code_points(slots[slots > 0])
 
     @property
@@ -103,7 +117,7 @@ class PatternSet:
 
     @property
     def distinct_letters(self) -> str:
-        return from_code_points(np.setdiff1d(self.letters, [EDGE]))
+        return from_code_points(np.flatnonzero(np.bincount(self.letters)[1:]) + 1)
 
     def trie_nodes(self, alphabet: Alphabet) -> int:
         """The size that patgen reports for these patterns, and that the papers compare."""
@@ -119,21 +133,14 @@ class PatternSet:
         return _count_nodes_and_bytes(self.letters, self.values, self.offsets)
 
 
-def parse_pattern(pattern: str) -> tuple[str, list[int]]:
-    """Split `.a1b` into its letters, with "\\0" as the edge, and the value of each gap."""
-    letters = pattern.translate(_WITHOUT_DIGITS)
-    if not letters or not _PATTERN.fullmatch(pattern):
+def checked(pattern: str) -> str:
+    """The pattern itself, if it is well formed."""
+    if not _PATTERN.fullmatch(pattern):
         raise UserError(
             f"{pattern!r} is not a pattern: write letters with single digits between them, "
             "and a dot only at either end."
         )
-    values = [0]
-    for character in pattern:
-        if "0" <= character <= "9":
-            values[-1] = int(character)
-        else:
-            values.append(0)
-    return letters, values
+    return pattern
 
 
 @kernel

@@ -10,17 +10,13 @@ from hyphexp.patterns.formats.plain import read_exceptions, read_plain
 from hyphexp.patterns.formats.tex import is_tex, read_header, read_tex
 from hyphexp.patterns.patternfile import PatternFile
 from hyphexp.patterns.provenance import Provenance, read_result
-
-_PYPHEN = "pyphen:"
-_RUN_PATTERNS = "patterns.pat"
+from hyphexp.patterns.sources import PYPHEN, RUN_PATTERNS, pattern_path
 
 
 def read_patterns(source: str | Path) -> PatternFile:
     """Read patgen's output, a TeX file, a `.pat.txt`, a `.dic`, a run's folder or `pyphen:LANG`."""
-    if str(source).lower().startswith(_PYPHEN):
-        file = _read_pyphen(str(source)[len(_PYPHEN) :])
-    else:
-        file = _read_file(Path(source).expanduser())
+    path = pattern_path(source)
+    file = _read_file(path) if path else _read_pyphen(str(source)[len(PYPHEN) :])
     if not len(file.main_level) and not file.exceptions:
         raise UserError(f"{file.source} holds no patterns, which look like .hy3ph or a1b.")
     return file
@@ -31,7 +27,7 @@ def pyphen_source(language: str) -> str | None:
     import pyphen
 
     name = pyphen.language_fallback(language)
-    return _PYPHEN + name if name else None
+    return PYPHEN + name if name else None
 
 
 def _read_pyphen(language: str) -> PatternFile:
@@ -42,35 +38,40 @@ def _read_pyphen(language: str) -> PatternFile:
         raise UserError(
             f"Pyphen has no dictionary for {language!r}. It has: {', '.join(pyphen.LANGUAGES)}."
         )
-    name = source.removeprefix(_PYPHEN)
+    name = source.removeprefix(PYPHEN)
     path = Path(str(pyphen.LANGUAGES[name]))
-    file = read_dic(read_text(path, stated_charset(path) or "utf-8"), source)
+    file = read_dic(_text(path), source)
     origin = f"From {path.name} in Pyphen {pyphen.__version__}, whose READMEs give its licence."
     provenance = Provenance(name.replace("_", "-"), history=(origin, *file.provenance.history))
     return replace(file, provenance=provenance, source=source)
 
 
+def _text(path: Path) -> str:
+    """In the encoding that a `.dic` names. A pipe can be read only once, and so as UTF-8."""
+    # Every byte is a character in Latin-2, so that reading cannot fail.
+    if path.is_file() and (charset := stated_charset(read_text(path, "iso-8859-2"))):
+        return read_text(path, charset, "The first line must name the file's real encoding.")
+    return read_text(path)
+
+
 def _read_file(path: Path) -> PatternFile:
-    if path.is_dir():
-        if not (path / _RUN_PATTERNS).exists():
-            raise UserError(
-                f"{path} has no {_RUN_PATTERNS}. Name a pattern file, or a finished run's folder."
-            )
-        path /= _RUN_PATTERNS
-    if charset := stated_charset(path):
-        remedy = "The first line must name the file's real encoding."
-        return read_dic(read_text(path, charset, remedy), str(path))
+    if path.name == RUN_PATTERNS and path.parent.is_dir() and not path.exists():
+        raise UserError(
+            f"{path.parent} has no {RUN_PATTERNS}. Name a pattern file, or a finished run's folder."
+        )
+    text = _text(path)
+    if stated_charset(text):
+        return read_dic(text, str(path))
     if path.suffix.lower() == ".dic":
         raise UserError(
             f"{path}, line 1: a libhyphen .dic starts with its encoding, such as UTF-8."
         )
-    text = read_text(path)
     if is_tex(text):
         return read_tex(text, str(path))
     if path.name.lower().endswith(".pat.txt"):
         return _read_with_companions(path, text)
     file = PatternFile(read_plain(text, str(path)), source=str(path))
-    if path.name == _RUN_PATTERNS and (result := path.with_name("result.json")).exists():
+    if path.name == RUN_PATTERNS and (result := path.with_name("result.json")).exists():
         provenance, margins = read_result(result)
         return replace(file, provenance=provenance, margins=margins)
     return file

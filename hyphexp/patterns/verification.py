@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hyphexp.patterns.consumers import CONSUMERS, NotInstalledError, RefusedError
-from hyphexp.patterns.export import FORMATS, Export, Target
+from hyphexp.patterns.export import FORMATS, Export
+from hyphexp.patterns.fitting import Target
 from hyphexp.patterns.patternfile import Exceptions, PatternFile, with_marks, word_breaks
 from hyphexp.patterns.probes import pack, probe_words
 
@@ -55,7 +56,7 @@ def verify(exported: Export) -> Iterator[Verdict]:
 def _expected(exported: Export, target: Target) -> Exceptions:
     foreign = FORMATS[target.format].foreign
     others = [*exported.ambiguous, *probe_words(exported.patterns)]
-    others = [word for word in others if not foreign.search(word)]
+    others = [word for word in others if not foreign.search(word) and word not in target.pieces]
     packed = pack(others)
     breaks = word_breaks(packed, PatternFile(exported.patterns).breaks(packed, target.margins))
     expected = dict(zip(others, breaks, strict=False)) | dict(exported.words)

@@ -1,4 +1,4 @@
-"""What the `wordfreq` package knows of a language: its words and its letters."""
+"""What depends on the language: its capitals, and its words and letters in `wordfreq`."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from hyphexp.errors import UserError
 # Rarer letters than this, as a share of running text, come from foreign names and broken files.
 _OWN_LETTER_SHARE = 1e-5
 _SAMPLE_WORDS = 50_000
-_DOTLESS_I_LANGUAGES = ("tr", "az", "crh", "gag")
+_DOTLESS_I_LANGUAGES = ("tr", "tur", "az", "aze", "crh", "gag")
 # Script codes that stand for several of Unicode's scripts.
 _SCRIPTS = {
     "Jpan": ("Hani", "Hira", "Kana"),
@@ -30,6 +30,14 @@ def lower_case(text: str, tag: str | None = None) -> str:
         text = text.replace("I", "ı")
     # The only capital that `lower` turns into two characters.
     return text.replace("İ", "i").lower()
+
+
+def casing_language(text: str) -> str | None:
+    """Turkish, if the text has far more of `ı` and `İ` than foreign names would bring."""
+    if "I" not in text:
+        return None
+    turkish = text.count("ı") + text.count("İ")
+    return "tr" if turkish > max(2, (text.count("i") + text.count("I")) / 5) else None
 
 
 def has_frequencies(tag: str) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from hyphexp.errors import UserError
 from hyphexp.files import read_text
 from hyphexp.words.alphabet import Alphabet
+from hyphexp.words.characters import with_newlines
 from hyphexp.words.wordlist import Margins
 
 PATGEN_MARKS = ".-*"
@@ -27,7 +28,7 @@ def translate_text(alphabet: Alphabet, margins: Margins) -> str:
 
 
 def read_translate(path: Path) -> Translate:
-    first, *rest = re.split(r"\r\n?|\n", read_text(path))
+    first, *rest = with_newlines(read_text(path)).split("\n")
     # The columns are patgen's; the second form is how people type them.
     head = re.match(r"([ \d]\d)([ \d]\d)(.{0,3})", first, re.ASCII) or re.fullmatch(
         r"\s*(\d+)\s+(\d+)\s*()", first, re.ASCII

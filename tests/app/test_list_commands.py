@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import os
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from hyphexp.app.commands import convert, lint, stats
 from hyphexp.datasets.load import load_list
 from hyphexp.datasets.published import published_rows
 from hyphexp.errors import UserError
-from tests.support import DATA_DIR, made_up_lines, needs_shared
+from tests.support import DATA_DIR, made_up_lines, needs_shared, run
 
 
 @pytest.fixture
@@ -150,3 +151,44 @@ def test_lint_finds_the_known_faults_of_the_ukrainian_list(call):
 @needs_shared
 def test_most_top_suspects_are_planted_faults():
     assert planted_share(load_list("cs_ujc", DATA_DIR).words, seed=0) >= 0.7
+
+
+def test_convert_replaces_neither_a_pipe_nor_a_runs_patterns(call):
+    write("in.wlh", "banana")
+    os.mkfifo("pipe")
+    with pytest.raises(UserError, match="ordinary file"):
+        call(convert, "in.wlh", "-o", "pipe")
+    Path("run").mkdir()
+    write("run/patterns.pat", "a1")
+    with pytest.raises(UserError, match="never overwritten"):
+        call(convert, "in.wlh", "--patterns", "run", "-o", "run/patterns.pat")
+    with pytest.raises(UserError, match="Margins"):
+        call(convert, "in.wlh", "-o", "out.wlh", "--translate", "out.tra", "--left=0")
+    assert not Path("out.wlh").exists()
+
+
+def test_corrections_may_be_empty_or_hold_catalans_dot(call):
+    write("in.wlh", "col·le-gi")
+    write("none.wlh", "# all were turned down")
+    write("one.wlh", "co-l·le-gi")
+    for fixes, expected in (("none.wlh", "col·le-gi"), ("one.wlh", "co-l·le-gi")):
+        call(convert, "in.wlh", "--marks=-", "--corrections", fixes, "-o", "out.wlh")
+        assert lines_of("out.wlh") == [expected]
+
+
+def test_a_heading_is_no_fault(call):
+    write("l.wlh", "Hyphenated", "ab-cd")
+    assert call(lint, "l.wlh")[0] == 0
+
+
+def test_a_list_may_be_standard_input_and_a_misspelt_name_gets_a_hint(call, tmp_path):
+    assert "stdin,,0,0" in run("stats", "-", "--format=csv", cwd=tmp_path, input="ab-cd\n").stdout
+    with pytest.raises(UserError, match="Did you mean cs_ujc"):
+        call(stats, "cs_ujk")
+
+
+def test_a_lists_row_has_the_tables_headings(call):
+    write("l.wlh", "ab-cde")
+    (printed,) = rows_of(call(stats, "l.wlh", "--format=csv")[1])
+    row = stats.list_row(load_list("l.wlh"))
+    assert list(row) == list(printed) and row["lines"] == 1

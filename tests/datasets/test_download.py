@@ -1,5 +1,6 @@
 """Downloads, from a server on the loopback address that HYPHEXP_MIRROR names."""
 
+import signal
 import socket
 import subprocess
 import threading
@@ -144,3 +145,20 @@ def test_a_killed_download_does_not_pass_for_a_whole_one(server, tmp_path):
     server.stop_at = None
     server.may_close.set()
     assert len(load_dataset(CSSK, tmp_path).words) == len(WORDS)
+
+
+def test_ctrl_c_in_mid_download_ends_quietly_and_leaves_nothing(server, tmp_path):
+    server.stop_at = 200_000
+    server.may_close.clear()
+    with subprocess.Popen(
+        command("stats", "cssk", "--data-dir", tmp_path),
+        stderr=subprocess.PIPE,
+        # A test run in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert server.sent.wait(60)
+        assert files(tmp_path)
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.communicate(timeout=15)[1]
+    assert process.returncode == 130
+    assert not files(tmp_path)

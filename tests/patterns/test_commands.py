@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 
 import pytest
@@ -153,3 +154,13 @@ def test_verify_with_no_consumer_is_no_success(write, tmp_path, monkeypatch, cap
     with pytest.raises(UserError, match="no program to verify"):
         call("export", "-p", write("p.pat", "b1c"), *options)
     assert "LuaTeX: not checked; install" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("content", ["b1c\n", "UTF-8\nb1c\n", "\\patterns{b1c}"])
+def test_patterns_may_come_through_a_pipe(write, capsys, content):
+    reader, writer = os.pipe()
+    os.write(writer, content.encode())
+    os.close(writer)
+    call("hyphenate", "-p", f"/dev/fd/{reader}", write("a.txt", "abcd"))
+    os.close(reader)
+    assert capsys.readouterr().out == "ab-cd"

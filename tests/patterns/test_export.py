@@ -160,3 +160,15 @@ def test_the_source_is_never_overwritten(write, tmp_path):
     with pytest.raises(UserError, match="Name a folder"):
         export(read_patterns(source), source, language="xx")
     assert source.read_text().endswith("mine")
+
+
+@needs_consumers
+def test_words_that_hyphen_parts_at_an_apostrophe_are_mended_in_pieces(tmp_path):
+    right = ["d’xx-yy", "zz-zz’abcd", "qq-qq"]
+    # A break beside the apostrophe, one in a piece's margin, and a piece that is another word.
+    beyond = ["xx’-yyy", "d’x-yyy", "d’qqqq"]
+    words = WordList.from_marked(right + beyond)
+    exported = export(parse("b1c"), tmp_path, "hyphen", language="xx", words=words)
+    assert set(exported.targets[0].unheld) == {word.replace("-", "") for word in beyond}
+    (verdict,) = verify(exported)
+    assert verdict.words >= len(right) and not verdict.failed

@@ -37,6 +37,8 @@ def hyphenator(patterns, **options):
         ("1ος. 1σα", "ΛΟΓ=ΟΣ, ΜΕ=ΣΑ λογ=ος"),
         ("1οσ.", "ΛΟΓ=ΟΣ λογ=ος"),
         ("i1", "İİ=STANBUL"),
+        ("\u03ac1", "καλ\u03ac=θι καλ\u1f71=θι"),
+        ("\ue0001\ue001", "\ue001\ue000=\ue001\ue000"),
         ("ß1", "STRAẞ=EN Straß=en"),
         ("𐐨1", "𐐀𐐀=𐐨𐐨"),
         ("b1c", "abcd\xadef ab=cd"),
@@ -53,6 +55,7 @@ def test_text(patterns, expected):
 
 def test_turkish_capitals():
     assert hyphenator("ı1", language="tr").hyphenate("KIRIK KİRİK") == "KI-RIK KİRİK"
+    assert hyphenator("i1", language="tr").hyphenate("KI\u0307RIK") == "KI\u0307-RIK"
     assert hyphenator("i1", language="en").hyphenate("KIRIK") == "KI-RIK"
 
 
@@ -72,6 +75,7 @@ def test_html_keeps_all_but_its_text():
     page = (
         '<!DOCTYPE abcd>\r\n<abcd title="abcd > abcd">ab=cd&nbsp;ab=cd <!-- abcd --> 1 < 2 ab=cd\n'
         "abcd&eacute;abcd <pre>abcd <b>abcd</b></pre><script>abcd</script>ab=cd</abcd>ab=cd"
+        "<?php $a->abcd;\n?>ab=cd<![abcd[ ]]>ab=cd<math>abcd</math> abcd&#x301;abcd <b>ab=cd"
     )
     assert hyphenator("b1c").hyphenate_html(page.replace("b=c", "bc"), "=") == page
 

@@ -160,7 +160,7 @@ def test_each_shipped_dictionary_agrees_with_libhyphen_or_is_refused(path):
         probes = list(filter(lambda word: word[-1] != "'", probe_words(level)))
         words += probes[:: len(probes) // 1000 + 1]
     words += [a + joint + b for a, joint, b in zip(words, "'-" * 100, words[::-1], strict=False)]
-    charset = stated_charset(path)
+    charset = stated_charset(path.read_text("latin-1"))
     words = [word for word in words if word.encode(charset, "replace").decode(charset) == word]
     packed = pack(words)
     ours = word_breaks(packed, file.breaks(packed, file.choose_margins()))

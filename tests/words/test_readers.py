@@ -43,10 +43,15 @@ VARIANTS = {
     "one-word title": "Slovník\n\n" + CLEAN,
     "underlined title": "Slovník\n=======\n" + CLEAN,
     "heading": "Hyphenated\n" + CLEAN,
+    "direction signs": "\u200f" + CLEAN.replace("\n", "\u200e\n"),
+    "a spreadsheet's text file": "".join(f"{word.replace('-', '')}\t{word}\n" for word in WORDS),
     "semicolons": CLEAN.replace("\n", ";;\n"),
     "quotes": "".join(f'"{word}",\n' for word in WORDS),
     "a mark per line": "ná=klad=ní\nřeč\nob\u00adje\u00advi\u00adli\nžlu-ťouč\u2010ký",
-    **{mark: CLEAN.replace("-", mark) for mark in [*"\u00ad\u2027·•\u2010=*|", "--", "\\-"]},
+    **{
+        mark: CLEAN.replace("-", mark)
+        for mark in [*"\u00ad\u2027·•\u2010=*|∙\u058a", "--", "\\-", "&shy;"]
+    },
 }
 
 
@@ -106,9 +111,12 @@ def test_lines_that_are_no_words_are_listed(read):
         (CLEAN, {"format": "tex"}, "dataset.format=plain"),
         ("\n\\hyphenation{ab-cd", {"format": "tex"}, "line 2.*never closed"),
         (CLEAN + "a b\n", {"max_rejected": 0}, "line 5"),
+        (CLEAN, {"language": "Turkish"}, "takes a tag"),
+        ("ab · cd\nef · gh\n", {}, "no spaces around"),
+        ("ab-cd 3\nef-gh 2\n", {"format": "weighted"}, "weight, if any, first"),
         (CLEAN, {"name": "list.xlsx"}, "save it as CSV"),
     ],
-    ids=range(21),
+    ids=range(24),
 )
 def test_refusals_name_the_cause(read, content, options, message):
     with pytest.raises(UserError, match=message):
@@ -235,3 +243,36 @@ def test_a_translate_file_survives_a_round_trip(read, tmp_path):
 def test_bad_translate_files(read, translate, message):
     with pytest.raises(UserError, match=message):
         read("ab-ba", translate=translate)
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("Slova", "l.wlh"), ("Dělení", "l.csv"), ("2024 edition", "l.wlhw")]
+)
+def test_a_heading_in_any_language_is_listed_and_no_word(read, title, name):
+    reading = read("\n".join([title, *MANY]), name)
+    assert reading.words.marked() == MANY
+    assert [(line.text, line.reason) for line in reading.rejected] == [(title, "is a heading")]
+
+
+def test_a_first_word_with_a_capital_is_kept_among_its_like(read):
+    assert len(read("\n".join(["Brno", *MANY, "Pra-ha"])).words) == 302
+    assert len(read("\n".join(["Brno", *MANY]).replace("-", "")).words) == 301
+
+
+def test_turkish_is_told_by_its_letters_but_not_by_one_name(read):
+    assert read("IS-PAR-TA\nİZ-MİR\nı-lık\n").words.marked() == ["ıs-par-ta", "iz-mir", "ı-lık"]
+    assert (
+        read("In-sel\nİZ-MİR\nDi-yar-ba-kır\n" + "di-rig-is-tisch\n" * 5).words.marked()[0]
+        == "in-sel"
+    )
+
+
+@pytest.mark.parametrize("name", ["l.wlh", "l.csv"])
+def test_a_word_that_a_spreadsheet_destroyed_is_no_comment(read, name):
+    reading = read(CLEAN + "#NAME?\n#NÁZEV?\n#N/A\n#note\n", name)
+    assert [line.line for line in reading.rejected] == [5, 6, 7]
+
+
+def test_babels_exceptions_are_read_too(read):
+    content = "\\hyphenation{ab-cd}\\babelhyphenation[czech]{ef-gh}"
+    assert read(content, "list.tex").words.marked() == ["ab-cd", "ef-gh"]

@@ -22,7 +22,15 @@ def read(tmp_path, content, name="list.csv", **options):
 
 def table(head, row):
     return head + "".join(
-        row.format(form=form, word=form.replace("-", ""), weight=weight, n=n, id=7 * n) + "\n"
+        row.format(
+            form=form,
+            word=form.replace("-", ""),
+            weight=weight,
+            n=n,
+            id=7 * n,
+            syllables=form.count("-") + 1,
+        )
+        + "\n"
         for n, (form, weight) in enumerate(zip(WORDS, WEIGHTS, strict=True), 1)
     )
 
@@ -40,6 +48,12 @@ def table(head, row):
         ("sep=;\n# note\n", '"{word}"; "{form}";;'),
         ("id,word,language,hyphenation\n", "{id},{word},cs-CZ,{form}"),
         (",form\n", "{n},{form}"),
+        ("", "#{n},{form}"),
+        ("hyphenated-word\n", "{form}"),
+        ("Wort;Silben-Trennung\n", "{word};{form}"),
+        ("tvar;druh\n", "{form};jméno"),
+        ("word,syllable count,letter_count,freq rank\n", "{form},{weight},{n},{id}"),
+        ("", "{form},{syllables}"),
         ("", "{n},{form},proper-noun"),
         ("word,note\n", '{form},"two\nlines, quoted"'),
     ],
@@ -76,9 +90,11 @@ def test_the_weight_column_is_found(tmp_path, head, row, options):
         (table("word,weight\n", "{form},-{weight}"), {}, "line 2.*whole number"),
         (table("a,b\n", "{word},{form}"), {"column": "c"}, "no column 'c'"),
         ('ab-cd,x\n"ef-gh,x\nij-kl,x\n', {}, "line 2.*never closed"),
+        ('a-b\t"x\nc-d\ty"\ne-f\tz\n', {}, "line 1.*never closed"),
+        *((table("", "{word},{form}").replace("-", mark), {}, "dataset.marks") for mark in " ./"),
         ("word,weight\n", {}, "no words"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_ambiguous_tables_are_refused(tmp_path, content, options, message):
     with pytest.raises(UserError, match=message):

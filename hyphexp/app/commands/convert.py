@@ -8,7 +8,6 @@ from pathlib import Path
 from hyphexp.app.commands.list_arguments import (
     LIST_HELP,
     add_list_arguments,
-    refuse_to_overwrite,
     report_rejected,
     spec_from,
 )
@@ -16,6 +15,7 @@ from hyphexp.datasets.load import load_dataset
 from hyphexp.datasets.spec import input_files
 from hyphexp.errors import UserError
 from hyphexp.files import write_text
+from hyphexp.overwriting import refuse_to_overwrite
 from hyphexp.words.cleaning import choose_distinct, merge_subsets, word_keys
 from hyphexp.words.readers import format_by_extension
 from hyphexp.words.translate import translate_text
@@ -51,9 +51,15 @@ def run(arguments: argparse.Namespace) -> int:
     output_format = arguments.to or format_by_extension(output)
     if output_format not in _OUTPUT_FORMATS:
         raise UserError(f"Name the output .wlh for a plain list or .wlhw for a weighted: {output}.")
+    if output == Path("-"):
+        raise UserError("convert writes a file, not standard output. Name one with -o.")
     if translate and translate.resolve() == output.resolve():
         raise UserError("The list and the translate file need a file each.")
     spec = spec_from(arguments.input, arguments)
+    margins = Margins(
+        Margins.left if spec.left_min is None else spec.left_min,
+        Margins.right if spec.right_min is None else spec.right_min,
+    )
     if spec.patterns:
         if not spec.path:
             raise UserError("--patterns takes the words from a file, not from a named list.")
@@ -74,7 +80,6 @@ def run(arguments: argparse.Namespace) -> int:
     lines = _lines(words, output_format, asked=bool(arguments.to))
     write_text(output, "\n".join(lines) + "\n")
     if translate:
-        margins = Margins(arguments.left_min or Margins.left, arguments.right_min or Margins.right)
         write_text(translate, translate_text(words.alphabet, margins))
     label = " pattern-labelled" if dataset.pattern_labelled else ""
     merged = len(dataset.words) - len(words)

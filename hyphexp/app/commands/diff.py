@@ -5,19 +5,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from hyphexp.app.commands.list_arguments import (
-    LIST_HELP,
-    add_list_arguments,
-    report_rejected,
-    spec_from,
-)
+from hyphexp.app.commands.list_arguments import LIST_HELP, add_list_arguments, load_reporting
 from hyphexp.app.commands.pattern_arguments import (
     PATTERNS_HELP,
     add_limit_argument,
     add_margin_arguments,
 )
 from hyphexp.app.tables import printable, render_table
-from hyphexp.datasets.load import Dataset, load_dataset
+from hyphexp.datasets.load import Dataset
 from hyphexp.errors import UserError
 from hyphexp.evaluation.diff import Change, Diff, Outcome, Score, diff
 from hyphexp.patterns.patternfile import PatternFile
@@ -51,8 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError(f"--beta must be above 0 and at most 1000, not {arguments.beta}.")
     sources = {"old": arguments.old, "new": arguments.new}
     files = {side: read_patterns(source) for side, source in sources.items() if source is not None}
-    dataset = load_dataset(spec_from(arguments.list, arguments), arguments.data_dir)
-    report_rejected(dataset)
+    dataset = load_reporting(arguments.list, arguments)
     words = dataset.words.take(choose_distinct(dataset.words, word_keys(dataset.words))[0])
     # Both sets are scored on the same gaps: those that both were made for.
     each = [file.choose_margins(arguments.left, arguments.right) for file in files.values()]

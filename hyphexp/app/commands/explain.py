@@ -4,19 +4,13 @@ import argparse
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from hyphexp.app.commands.list_arguments import (
-    LIST_HELP,
-    add_list_arguments,
-    report_rejected,
-    spec_from,
-)
+from hyphexp.app.commands.list_arguments import LIST_HELP, add_list_arguments, load_reporting
 from hyphexp.app.commands.pattern_arguments import (
     add_limit_argument,
     add_margin_arguments,
     add_patterns_argument,
 )
 from hyphexp.app.tables import printable, render_table
-from hyphexp.datasets.load import load_dataset
 from hyphexp.errors import UserError
 from hyphexp.patterns.explain import Cause, Explainer, Explanation, Gap, evidence
 from hyphexp.patterns.hyphenator import Hyphenator
@@ -43,11 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise UserError(f"Give words of at most {_MAX_CHARACTERS} characters, in UTF-8.")
     patterns = read_patterns(arguments.source)
     hyphenator = Hyphenator(patterns, arguments.left, arguments.right, arguments.language)
-    words = None
-    if arguments.list:
-        dataset = load_dataset(spec_from(arguments.list, arguments), arguments.data_dir)
-        report_rejected(dataset)
-        words = dataset.words
+    words = load_reporting(arguments.list, arguments).words if arguments.list else None
     explainer = Explainer(hyphenator)
     blocks = []
     for text in arguments.inputs:

@@ -5,19 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from hyphexp.app.commands.list_arguments import (
-    LIST_HELP,
-    add_list_arguments,
-    report_rejected,
-    spec_from,
-)
+from hyphexp.app.commands.list_arguments import LIST_HELP, add_list_arguments, load_reporting
 from hyphexp.app.commands.pattern_arguments import (
     add_limit_argument,
     add_margin_arguments,
     add_patterns_argument,
 )
 from hyphexp.app.tables import printable
-from hyphexp.datasets.load import load_dataset
 from hyphexp.errors import UserError
 from hyphexp.patterns.export import FORMATS, Export, export
 from hyphexp.patterns.reading import read_patterns
@@ -46,10 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     patterns = read_patterns(arguments.source)
     known = patterns.provenance
-    dataset = None
-    if arguments.list:
-        dataset = load_dataset(spec_from(arguments.list, arguments), arguments.data_dir)
-        report_rejected(dataset)
+    dataset = load_reporting(arguments.list, arguments) if arguments.list else None
     exported = export(
         patterns,
         arguments.output,

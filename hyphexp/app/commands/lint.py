@@ -1,7 +1,6 @@
 """`hyphexp lint`: a word list's faults by line, and the words most likely to be wrong."""
 
 import argparse
-import os
 import sys
 from collections import Counter
 from dataclasses import astuple
@@ -19,6 +18,7 @@ from hyphexp.errors import UserError
 from hyphexp.evaluation.lint import CHECKS, Finding, find_faults
 from hyphexp.evaluation.suspects import MIN_WORDS, Suspect, find_suspects
 from hyphexp.files import write_text
+from hyphexp.machine import available_cores
 from hyphexp.words.languages import has_frequencies
 from hyphexp.words.wordlist import Margins
 
@@ -81,7 +81,7 @@ def _suspects(dataset: Dataset, arguments: argparse.Namespace) -> list[Suspect]:
     if len(dataset.words) < MIN_WORDS:
         _note(f"Suspect words were not looked for: that takes {MIN_WORDS} words or more.")
     margins = Margins(arguments.left_min, arguments.right_min)
-    suspects = find_suspects(dataset.words, margins, os.cpu_count() or 1)
+    suspects = find_suspects(dataset.words, margins, available_cores())
     unconfirmed = [found for found in suspects if found.listed not in dataset.corrected]
     return unconfirmed[: arguments.suspects]
 

@@ -6,12 +6,11 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from hyphexp.app.tables import printable
-from hyphexp.datasets.load import Dataset, list_spec
+from hyphexp.datasets.load import Dataset, list_spec, load_dataset
 from hyphexp.datasets.spec import DatasetSpec
-from hyphexp.errors import UserError
 from hyphexp.words.options import BREAKS, FORMATS, SPELLINGS
 
-LIST_HELP = "a file, or a catalogue name such as cs_ujc"
+LIST_HELP = "a file, - for standard input, or a catalogue name such as cs_ujc"
 _SHOWN_REJECTS = 5
 
 
@@ -39,6 +38,13 @@ def spec_from(name_or_path: str, arguments: argparse.Namespace) -> DatasetSpec:
     return replace(list_spec(name_or_path), **chosen)
 
 
+def load_reporting(name_or_path: str, arguments: argparse.Namespace) -> Dataset:
+    """Load a LIST, and show the lines that cannot be words."""
+    dataset = load_dataset(spec_from(name_or_path, arguments), arguments.data_dir)
+    report_rejected(dataset)
+    return dataset
+
+
 def report_rejected(dataset: Dataset) -> None:
     if not dataset.rejected:
         return
@@ -50,12 +56,3 @@ def report_rejected(dataset: Dataset) -> None:
     if len(dataset.rejected) > _SHOWN_REJECTS:
         notes.append("  `hyphexp lint --limit 0` lists them all.")
     print(*map(printable, notes), sep="\n", file=sys.stderr)
-
-
-def refuse_to_overwrite(output: Path, inputs: list[Path]) -> None:
-    if output.is_dir():
-        raise UserError(f"{output} is a folder. Name a file.")
-    for path in inputs:
-        # A link or another spelling of the path is the same file.
-        if output.exists() and path.exists() and output.samefile(path):
-            raise UserError(f"{output} is an input, and is never overwritten. Name another file.")

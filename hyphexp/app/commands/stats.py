@@ -2,14 +2,9 @@
 
 import argparse
 
-from hyphexp.app.commands.list_arguments import (
-    LIST_HELP,
-    add_list_arguments,
-    report_rejected,
-    spec_from,
-)
+from hyphexp.app.commands.list_arguments import LIST_HELP, add_list_arguments, load_reporting
 from hyphexp.app.tables import TABLE_FORMATS, render_table
-from hyphexp.datasets.load import Dataset, load_dataset
+from hyphexp.datasets.load import Dataset
 from hyphexp.evaluation.statistics import describe_list
 
 _HEADER = (
@@ -36,13 +31,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rows = []
-    for name in arguments.inputs:
-        dataset = load_dataset(spec_from(name, arguments), arguments.data_dir)
-        report_rejected(dataset)
-        rows.append(_row(dataset))
+    rows = [_row(load_reporting(name, arguments)) for name in arguments.inputs]
     print(render_table(_HEADER, rows, arguments.table_format), end="")
     return 0
+
+
+def list_row(dataset: Dataset) -> dict[str, object]:
+    """A list's row of the table, by heading."""
+    return dict(zip(_HEADER, _row(dataset), strict=True))
 
 
 def _row(dataset: Dataset) -> list[object]:

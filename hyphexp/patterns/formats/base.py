@@ -54,6 +54,7 @@ class Shipment:
 class Format(ABC):
     name: str
     foreign: re.Pattern[str]  # characters that can stand in neither a word nor a pattern
+    word_ends = ""  # foreign ones at which the consumer parts a word, and breaks each piece
     max_exceptions: int | None = None  # further ones ship as whole-word patterns
     length_limit = ""  # why `fits` says no
 

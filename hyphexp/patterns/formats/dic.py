@@ -3,15 +3,14 @@
 import re
 import textwrap
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from hyphexp.errors import UserError
-from hyphexp.files import read_text
 from hyphexp.patterns.compounds import Compounds
 from hyphexp.patterns.formats.base import Format, PatternTable, Shipment
 from hyphexp.patterns.patternfile import PatternFile
-from hyphexp.patterns.patternset import PatternSet, parse_pattern
+from hyphexp.patterns.patternset import PatternSet, checked
 from hyphexp.patterns.provenance import Provenance
+from hyphexp.words.characters import with_newlines
 from hyphexp.words.wordlist import Margins
 
 _LINE_BYTES = 98
@@ -19,30 +18,44 @@ _CHARSET = re.compile(
     r"\s*(?:microsoft-)?(utf-?8|iso-?8859-\d+|koi8-[ru]|cp125\d|tis-?620)\s", re.I
 )
 _MARGIN = re.compile(r"((?:COMPOUND)?(?:LEFT|RIGHT))HYPHENMIN\s*(.*)", re.IGNORECASE)
+# Most lines hold a pattern and nothing else, and take a short cut.
+_BARE_PATTERN = re.compile(
+    r"(?!(?i:nextlevel|nohyphen|compound|(?:left|right)hyphenmin))"
+    r"\.?(?:[0-9]?[^0-9.\s\0/%#])+[0-9]?\.?"
+)
 _DEFAULT_JOINTS = ("-", "'", "–", "’")
 _DEFAULT_COMPOUND_MARGIN = 3
 
 
 @dataclass
 class _Level:
-    patterns: dict[str, list[int]] = field(default_factory=dict)
+    lines: list[str] = field(default_factory=list)
     margins: dict[str, int] = field(default_factory=dict)
     unbreakable: tuple[str, ...] = ()
 
+    def patterns(self) -> PatternSet:
+        """In libhyphen, the last of the lines with the same letters wins."""
+        letters = "\n".join(self.lines).encode().translate(None, b"0123456789").split()
+        return PatternSet.as_written(dict(zip(letters, self.lines, strict=True)).values())
 
-def stated_charset(path: Path) -> str | None:
+
+def stated_charset(text: str) -> str | None:
     """The encoding that the first line of a `.dic` names."""
-    # Every byte is a character in Latin-2, so this reading cannot fail.
-    found = _CHARSET.match(read_text(path, "iso-8859-2"))
+    found = _CHARSET.match(text)
     return found[1] if found else None
 
 
 def read_dic(text: str, source: str) -> PatternFile:
     levels, comments = [_Level()], []
-    lines = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1)
-    for number, line in [(number, line) for number, line in lines if line][1:]:
-        if line[0] in "%#":
-            comments += [] if levels[-1].patterns else [line[1:]]
+    lines = list(map(str.strip, with_newlines(text).split("\n")))
+    start = next(number for number, line in enumerate(lines, 1) if line)
+    for number, line in enumerate(lines[start:], start + 1):
+        if _BARE_PATTERN.fullmatch(line):
+            levels[-1].lines.append(line)
+        elif not line:
+            continue
+        elif line[0] in "%#":
+            comments += [] if levels[-1].lines else [line[1:]]
         elif line.upper().startswith("NEXTLEVEL"):
             levels.append(_Level())
         else:
@@ -55,15 +68,15 @@ def read_dic(text: str, source: str) -> PatternFile:
             f"{source} has NEXTLEVEL twice, and libhyphen ignores all after the second."
         )
     # libhyphen heeds the keywords before NEXTLEVEL only.
-    stated, main = levels[0].margins, levels[-1].patterns
+    stated, main = levels[0].margins, list(levels[-1].patterns().items())
     margins = Margins(stated.get("LEFT") or 2, stated.get("RIGHT") or 2)
     return PatternFile(
-        PatternSet.from_items(main.items()),
+        PatternSet.from_items(main),
         margins=margins if {"LEFT", "RIGHT"} & set(stated) else None,
         provenance=Provenance(history=tuple(filter(str.strip, comments))),
         source=source,
         compounds=_compounds(levels),
-        valueless=tuple(letters for letters, values in main.items() if not any(values)),
+        valueless=tuple(letters for letters, values in main if not any(values)),
     )
 
 
@@ -78,9 +91,8 @@ def _read_line(line: str, level: _Level) -> None:
     elif rest and rest[0][0] not in "%#":
         raise UserError("libhyphen reads one pattern a line. Start a comment with %.")
     elif "/" not in pattern:
-        # In libhyphen the last of adjacent digits wins, as does the last of repeated patterns.
-        letters, values = parse_pattern(re.sub("[0-9]+(?=[0-9])", "", pattern))
-        level.patterns[letters] = values
+        # In libhyphen the last of adjacent digits wins.
+        level.lines.append(checked(re.sub("[0-9]+(?=[0-9])", "", pattern)))
     elif pattern[0] != "/":
         raise UserError(
             f"{pattern!r} changes the spelling at a break, which Liang's patterns cannot do. "
@@ -92,7 +104,7 @@ def _compounds(levels: list[_Level]) -> Compounds:
     first, sides = levels[0], ("LEFT", "RIGHT")
     if len(levels) == 2:
         margins = Margins(*(first.margins.get(f"COMPOUND{side}") or 1 for side in sides))
-        return Compounds(PatternSet.packed(first.patterns), margins, first.unbreakable)
+        return Compounds(first.patterns(), margins, first.unbreakable)
     left, right = (
         first.margins.get(f"COMPOUND{side}") or first.margins.get(side) or _DEFAULT_COMPOUND_MARGIN
         for side in sides

@@ -6,7 +6,8 @@ from itertools import accumulate
 
 from hyphexp.errors import UserError
 from hyphexp.patterns.patternfile import Exceptions
-from hyphexp.patterns.patternset import PatternSet, parse_pattern
+from hyphexp.patterns.patternset import PatternSet, checked
+from hyphexp.words.characters import with_newlines
 from hyphexp.words.languages import lower_case
 
 _NOT_A_LETTER = re.compile(r'[\\{},;"]|\^\^')
@@ -15,14 +16,15 @@ _DIGIT = re.compile("[0-9]")
 
 def read_plain(text: str, source: str, language: str | None = None) -> PatternSet:
     """Patterns divided by white space. As in TeX, capitals count as small letters."""
-    items: list[tuple[str, list[int]]] = []
+    written: list[str] = []
     for number, words in _lines(text, source, language):
         try:
             if len(words) > 1 and _is_prose(words):
                 raise UserError("this is text, not patterns. Start a comment with %.")
-            items += map(parse_pattern, words)
+            written += map(checked, words)
         except UserError as error:
             raise UserError(f"{source}, line {number}: {error}") from error
+    items = list(PatternSet.as_written(written).items())
     usual = sum(any(values) and "-" not in letters for letters, values in items)
     if 4 * usual < len(items) and any("-" in letters for letters, _ in items):
         raise UserError(
@@ -53,12 +55,13 @@ def _is_prose(words: list[str]) -> bool:
 
 
 def _lines(text: str, source: str, language: str | None) -> Iterator[tuple[int, list[str]]]:
-    text = re.sub(r"[%#][^\r\n]*", "", text)
+    text = re.sub("[%#].*", "", with_newlines(text))
     if found := _NOT_A_LETTER.search(text):
+        number = text.count("\n", 0, found.start()) + 1
         raise UserError(
-            f"{source}, line {len(text[: found.end()].splitlines())}: {found[0]} is not a letter. "
+            f"{source}, line {number}: {found[0]} is not a letter. "
             "Divide words by spaces or lines, and write each letter as itself, with no TeX macro."
         )
-    for number, line in enumerate(lower_case(text, language).splitlines(), 1):
+    for number, line in enumerate(lower_case(text, language).split("\n"), 1):
         if words := line.split():
             yield number, words

@@ -19,6 +19,7 @@ from hyphexp.patterns.formats.plain import read_exceptions, read_plain
 from hyphexp.patterns.patternfile import PatternFile, with_marks
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.patterns.provenance import Provenance
+from hyphexp.words.characters import with_newlines
 from hyphexp.words.wordlist import Margins
 
 _END_OF_HEADER = "=" * 42
@@ -30,7 +31,7 @@ def is_tex(text: str) -> bool:
 
 
 def read_tex(text: str, source: str) -> PatternFile:
-    text = "\n".join(text.splitlines())
+    text = with_newlines(text)
     provenance, margins = read_header(text, source)
     code = re.sub(r"(?<!\\)%.*", "", text)
     if found := re.search(r"\\input\b *([^\s\\]*)", code):

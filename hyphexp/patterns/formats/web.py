@@ -44,6 +44,7 @@ class Hyphen(Format):
     name = "hyphen"
     # Where the package ends a word: at ASCII signs other than ', and at U+2013 to U+203C.
     foreign = re.compile(rf"[\s!-&(-@\[-`{{-~\u2013-\u203c\xad{_ASTRAL}]")
+    word_ends = "’‘"
 
     def margins(self, wanted: Margins) -> Margins:
         """The package fixes 2 and 2. Patterns can widen the left, and the right by one letter."""

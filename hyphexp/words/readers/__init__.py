@@ -6,18 +6,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hyphexp.errors import UserError
+from hyphexp.words.characters import is_letter
 from hyphexp.words.editing import split_long
+from hyphexp.words.languages import base_language
 from hyphexp.words.options import BREAKS, FORMATS, SPELLINGS, ReadOptions
 from hyphexp.words.readers import lines
 from hyphexp.words.readers.entries import Entries, Reading, RejectedLine, Source
-from hyphexp.words.readers.packing import is_letter, pack
+from hyphexp.words.readers.packing import pack
 from hyphexp.words.readers.table import parse_table
 from hyphexp.words.readers.tex import parse_tex
 from hyphexp.words.readers.wiktextract import parse_wiktextract
 from hyphexp.words.translate import Translate
 from hyphexp.words.wordlist import MAX_WORDS, WordList
 
-__all__ = ["Reading", "RejectedLine", "format_by_extension", "read_words"]
+__all__ = ["EmptyListError", "Reading", "RejectedLine", "format_by_extension", "read_words"]
 
 _PARSERS: dict[str, Callable[[Source], Entries]] = {
     "plain": lines.parse_plain,
@@ -38,17 +40,25 @@ _EXTENSIONS = {f".{name}": name for name in FORMATS} | {
 _NOT_TEXT = (".gz", ".bz2", ".xz", ".zip", ".xlsx", ".xls", ".ods", ".docx", ".odt", ".pdf")
 # So many rejected lines stop nothing, as long as there are more words.
 _FEW_LINES = 5
+_LONGEST_LANGUAGE_CODE = 3
 # What most of the rejected lines look like, and what to do about it.
 _CAUSES = {
     r"^\W*\\hyphenation|^\\": "For TeX, set dataset.format=tex, and write letters in Unicode.",
-    r'^\[?\{"': "For a Wiktextract dump, set dataset.format=wiktextract; it has an object a line.",
+    r'^\[?\{("|$)|^"\w+":': "For a Wiktextract dump, set dataset.format=wiktextract; "
+    "it has an object a line.",
     r";-\d-|^\w+;\w+[<>=]": "For a Trennmuster list, set dataset.format=trennmuster.",
     r"\S\s*[\t;,]\s*\S": "For a table, set dataset.format=csv; dataset.column picks the column.",
-    r"^[0-9]|[0-9]$": "For weights before the words, set dataset.format=weighted or patgen.",
-    r"\S\s+\S": "Put one word on each line, and its weight, if any, first.",
+    r"^[0-9]": "For weights before the words, set dataset.format=weighted or patgen.",
+    r"(^|\s)[-‧·•=|]\s": "Write each word with no spaces around its marks, and no bullet.",
+    r"\S\s+\S": "Put one word on each line, and its weight, if any, first. "
+    "If spaces mark the breaks, set dataset.marks=' '.",
     r"[\x80-\xbf×÷ˇ˘˙˛˝†-\u2122\ufffd]": "Is the file in another encoding? Set dataset.encoding.",
     r"\w[^\w\s-]\w|_": "If that character marks the breaks, name it with dataset.marks.",
 }
+
+
+class EmptyListError(UserError):
+    """The file has nothing but blank lines and comments."""
 
 
 def read_words(
@@ -85,6 +95,8 @@ def _check_options(options: ReadOptions) -> None:
     ):
         if value not in choices:
             raise UserError(f"dataset.{key} cannot be {value!r}. Choose from {', '.join(choices)}.")
+    if options.language and len(base_language(options.language)) > _LONGEST_LANGUAGE_CODE:
+        raise UserError(f"dataset.language takes a tag, as cs or en-GB, not {options.language!r}.")
     if options.split_over is not None and options.split_over < 1:
         raise UserError(f"dataset.split_over must be at least 1, not {options.split_over}.")
     if not 0 <= options.max_rejected <= 1:
@@ -111,7 +123,7 @@ def _too_many(rejected: tuple[RejectedLine, ...], words: WordList, share: float)
 
 def _refusal(path: Path, rejected: tuple[RejectedLine, ...], words: WordList | None) -> UserError:
     if not rejected:
-        return UserError(f"{path} holds no words.")
+        return EmptyListError(f"{path} holds no words.")
     reason = Counter(line.reason for line in rejected).most_common(1)[0][0]
     alike = [line for line in rejected if line.reason == reason]
     sample = [line.text for line in alike[:: len(alike) // 100 + 1]]

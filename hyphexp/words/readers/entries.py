@@ -1,23 +1,24 @@
 """What every format's parser gives: words with `-` at their breaks, not yet checked."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 from hyphexp.errors import UserError
 from hyphexp.files import read_text
+from hyphexp.words.characters import with_newlines
 from hyphexp.words.options import ReadOptions
 from hyphexp.words.translate import Translate
 from hyphexp.words.wordlist import MAX_WORDS, WordList
 
 MAX_LINE_CHARACTERS = 10_000
 ENCODING_REMEDY = "Name its encoding with dataset.encoding (--encoding), or save it as UTF-8."
-# The words that head a column of hyphenated forms, or of plain ones.
-HEADING = re.compile(
-    r"(?i)(plain|head)?[ _]?(word|lemma|form)s?|word[ _]?list|(word[ _])?"
-    r"(hyphenat(ed|ions?)|syllab(les|ified|ification)|breaks)([ _](word|form)s?)?"
-)
+IS_HEADING = "is a heading"
+# A spreadsheet's `#NAME?` or `#N/A` is no comment: it stands where a word was lost.
+COMMENT_SIGN = r"(?:#(?![A-ZÀ-ÞĀ-žЁ-Я/0]+[?!]|N/A)|%|//)"
+# Byte-order marks inside files that were joined, and the signs that set the direction of writing.
+_INVISIBLE = "\ufeff\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
 _SHOWN_CHARACTERS = 200
 
 
@@ -51,16 +52,15 @@ class Source:
         remedy = ENCODING_REMEDY
         if not self.options.format and re.search("(?i)moby|mhyph", self.path.name):
             remedy += " For the Moby list, set dataset.format=moby."
-        text = read_text(self.path, self.options.encoding or encoding, remedy)
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = with_newlines(read_text(self.path, self.options.encoding or encoding, remedy))
         if (position := text.find("\0")) >= 0:
             line = text.count("\n", 0, position) + 1
             raise self.error(line, f"a zero byte, as in UTF-16 or no text at all. {remedy}")
         if text.count("\n", 0, -1) >= MAX_WORDS:
             raise UserError(f"{self.path} has over {MAX_WORDS:,} lines, the limit for a list.")
-        # Files that were joined with `cat` have byte-order marks inside.
-        lines = text.replace("\ufeff", "").split("\n")
+        for sign in _INVISIBLE:
+            text = text.replace(sign, "")
+        lines = text.split("\n")
         if (longest := max(map(len, lines))) > MAX_LINE_CHARACTERS:
             raise self.error(
                 list(map(len, lines)).index(longest) + 1,
@@ -95,13 +95,9 @@ class Entries:
         if reasons:
             for index, reason in reasons.items():
                 self.reject(self.lines[index], self.words[index], reason)
-            kept = [index for index in range(len(self.words)) if index not in reasons]
-            self.words = [self.words[index] for index in kept]
-            self.lines = [self.lines[index] for index in kept]
-            self.weights = [self.weights[index] for index in kept]
-
-
-def describe(character: str) -> str:
-    """Name a character so that it can be told from its look-alikes."""
-    name = unicodedata.name(character, "").lower()
-    return f"{character!r} (U+{ord(character):04X}{', ' if name else ''}{name})"
+            kept = [True] * len(self.words)
+            for index in reasons:
+                kept[index] = False
+            self.words = list(compress(self.words, kept))
+            self.lines = list(compress(self.lines, kept))
+            self.weights = list(compress(self.weights, kept))

@@ -5,13 +5,15 @@ import unicodedata
 from itertools import compress
 
 from hyphexp.errors import UserError
-from hyphexp.words.readers.entries import ENCODING_REMEDY, HEADING, Entries, Source
+from hyphexp.words.readers.entries import COMMENT_SIGN, ENCODING_REMEDY, IS_HEADING, Entries, Source
+from hyphexp.words.readers.headings import FEW_ROWS, drop_heading
 from hyphexp.words.readers.marks import NOTATION_SHARE, unify_marks
+from hyphexp.words.readers.table import table_entries
 from hyphexp.words.translate import PATGEN_MARKS
 from hyphexp.words.wordlist import MAX_WEIGHT
 
 _DIGITS = "0123456789"
-_COMMENT = re.compile(r"(?:^|\s)(?:#|%|//).*")
+_COMMENT = re.compile(rf"(?:^|\s){COMMENT_SIGN}.*")
 # A list of one column that went through a spreadsheet.
 _CELL = re.compile(r'[,;\s]*(?:"([^"]*)"|([^",;\s]*))[,;\s]*')
 _WEIGHT_DIGITS = re.compile(r"[0-9]+\s*[^\W\d]\S*|\S*-[0-9][^\W\d]\S*")
@@ -24,8 +26,13 @@ _TRENNMUSTER_FIELDS = {
 
 
 def parse_plain(source: Source) -> Entries:
-    entries = _filled_lines(source.lines(), source)
-    _drop_heading(entries)
+    lines = source.lines()
+    entries = _filled_lines(lines, source)
+    # Spreadsheets save tab-separated columns as `.txt`.
+    sample = entries.words[:1000]
+    if not source.options.format and 2 * sum("\t" in word for word in sample) > len(sample):
+        return table_entries(lines, source)
+    drop_heading(entries)
     unify_marks(entries, source)
     if not source.options.format and any(map("".join(entries.words).__contains__, _DIGITS)):
         found = list(compress(entries.lines, map(_WEIGHT_DIGITS.fullmatch, entries.words)))
@@ -41,7 +48,10 @@ def parse_plain(source: Source) -> Entries:
 
 def parse_weighted(source: Source) -> Entries:
     entries = _filled_lines(source.lines(), source)
-    _drop_heading(entries)
+    drop_heading(entries)
+    spaced = [" " in word for word in entries.words[: 1 + FEW_ROWS]]
+    if spaced == [True] + [False] * FEW_ROWS and entries.words[0].split()[-1].isalpha():
+        entries.drop({0: IS_HEADING})  # such as "2024 edition"
     written = entries.words
     words = [word.lstrip(_DIGITS) for word in written]
     numbers = [line[: len(line) - len(word)] for line, word in zip(written, words, strict=True)]
@@ -133,17 +143,3 @@ def _filled_lines(lines: list[str], source: Source) -> Entries:
     words = list(map(str.strip, words))
     numbers = list(compress(range(1, len(words) + 1), words))
     return Entries(list(filter(None, words)), numbers, [1] * len(numbers), file_lines=lines)
-
-
-def _drop_heading(entries: Entries) -> None:
-    """A title of several words is rejected like any phrase. One of a single word is found here."""
-    words, lines = entries.words, entries.lines
-    first = next((index for index, word in enumerate(words[:10]) if " " not in word), len(words))
-    if first + 1 >= len(words):
-        return
-    word, after = words[first], lines[first + 1 : first + 3]
-    underlined = not words[first + 1].strip("-=")
-    stands_apart = after[0] > lines[first] + 1 and after[-1] == after[0] + 1
-    is_title = word.isalpha() and word[0].isupper() and (underlined or stands_apart)
-    if is_title or HEADING.fullmatch(word):
-        entries.drop({first: "is a heading"})

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 
-from hyphexp.words.readers.entries import Entries, Source, describe
+from hyphexp.words.characters import describe
+from hyphexp.words.readers.entries import Entries, Source
 
 # Keyboards, word processors and web pages turn one of these into another.
-HYPHENS = "-\u2010\u2011\u2013\u2212"
-USUAL_MARKS = HYPHENS + "\u00ad\u2027·•=*|"
+HYPHENS = "-\u2010\u2011\u2012\u2013\u2212\u058a\uff0d"
+USUAL_MARKS = HYPHENS + "\u00ad\u2027·•∙=*|"
 # In a smaller share of the lines than this, an oddity is a stray and not the file's notation.
 NOTATION_SHARE = 0.01
 # A title or a line of another format may hold any marks. It is rejected later, for a better reason.
@@ -17,7 +18,7 @@ _REAL_HYPHEN = "\n"  # no entry holds one
 
 def unify_marks(entries: Entries, source: Source) -> None:
     """A hyphen that marks no break is a real one, and parts two words."""
-    text = "\0".join(entries.words).replace("\\-", "-")
+    text = "\0".join(entries.words).replace("\\-", "-").replace("&shy;", "\xad")
     marks = source.options.marks
     if not marks or "-" in marks:
         for hyphen in HYPHENS[1:]:

@@ -6,22 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from hyphexp.words.alphabet import EDGE, from_code_points, to_code_points
-from hyphexp.words.languages import lower_case
-from hyphexp.words.readers.entries import Entries, Source, describe
+from hyphexp.words.characters import describe, is_letter
+from hyphexp.words.languages import casing_language, lower_case
+from hyphexp.words.readers.entries import Entries, Source
 from hyphexp.words.wordlist import MAX_WEIGHT, Margins, WordList
 
-APOSTROPHES = "'’ʼ‘"
-# Not letters to Unicode, but parts of words: Catalan's dot, the joiners, geresh, tsheg.
-_WORD_SIGNS = APOSTROPHES + "·\u200c\u200d\u05f3\u05f4\u0f0b"
 _MARK, _ZERO, _NINE = map(ord, "-09")
-
-
-def is_letter(character: str) -> bool:
-    """ASCII digits are values in a pattern. Other digits, such as Thai's, can be letters."""
-    category = unicodedata.category(character)
-    if category in ("Nd", "Nl", "Co", "Cn"):
-        return not character.isascii()
-    return category[0] in "LM" or character in _WORD_SIGNS
 
 
 def pack(entries: Entries, source: Source) -> WordList | None:
@@ -74,7 +64,8 @@ def pack(entries: Entries, source: Source) -> WordList | None:
 
 def _lowered(letters: np.ndarray, source: Source) -> np.ndarray:
     if not source.translate:
-        return to_code_points(lower_case(from_code_points(letters), source.options.language))
+        text = from_code_points(letters)
+        return to_code_points(lower_case(text, source.options.language or casing_language(text)))
     firsts = {
         ord(form): forms[0] for forms in source.translate.alphabet.spellings for form in forms
     }

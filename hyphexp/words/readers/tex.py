@@ -5,7 +5,7 @@ import re
 from hyphexp.errors import UserError
 from hyphexp.words.readers.entries import Entries, Source
 
-_OPENING = re.compile(r"\\hyphenation\s*\{")
+_OPENING = re.compile(r"\\(?:hyphenation|babelhyphenation(?:\[[^]]*\])?)\s*\{")
 
 
 def parse_tex(source: Source) -> Entries:

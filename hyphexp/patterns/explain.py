@@ -11,6 +11,7 @@ from hyphexp.patterns.hyphenator import Hyphenator
 from hyphexp.patterns.matcher import Matcher
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.words.alphabet import EDGE, from_code_points
+from hyphexp.words.characters import APOSTROPHES
 from hyphexp.words.wordlist import Margins, WordList
 
 
@@ -85,7 +86,7 @@ class Explainer:
         return [
             self._part(letters[start:end], start, breaks, blocked)
             for start, end in pairwise(sorted(cuts))
-            if letters[start] != chr(EDGE)
+            if letters[start:end].strip(chr(EDGE) + APOSTROPHES)
         ]
 
     def _part(

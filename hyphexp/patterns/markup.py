@@ -8,6 +8,7 @@ from hyphexp.words.characters import is_letter, is_sign
 
 _VERBATIM = {"code", "kbd", "math", "pre", "samp", "script", "style", "textarea", "title"}
 _ENTITY = re.compile(r"&#?\w+;?")
+_LONGEST_ENTITY = 40
 # HTMLParser would end PHP at its first `>`.
 _CODE = re.compile(r"<\?(?:php|=).*?(?:\?>|\Z)", re.DOTALL)
 # It fails on these, which a browser takes for comments.
@@ -25,7 +26,7 @@ def markup_spans(page: str) -> list[slice]:
     spans += (slice(*code.span()) for code in _CODE.finditer(page))
     for found in _ENTITY.finditer(page):
         start, end = found.span()
-        character = html.unescape(found[0])[:1]
+        character = html.unescape(found[0][:_LONGEST_ENTITY])[:1]
         if character == "\xad" or (character and is_letter(character) and not is_sign(character)):
             while start and page[start - 1].isalpha():
                 start -= 1

@@ -1,5 +1,6 @@
 """Pattern files in: from a path or `pyphen:LANG` to a `PatternFile`."""
 
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,13 +60,15 @@ def _read_file(path: Path) -> PatternFile:
         raise UserError(
             f"{path.parent} has no {RUN_PATTERNS}. Name a pattern file, or a finished run's folder."
         )
-    text = _text(path)
+    # Files that were joined with `cat` have byte-order marks inside.
+    text = _text(path).replace("\ufeff", "")
     if stated_charset(text):
         return read_dic(text, str(path))
     if path.suffix.lower() == ".dic":
         raise UserError(
             f"{path}, line 1: a libhyphen .dic starts with its encoding, such as UTF-8."
         )
+    text = _composed(text)
     if is_tex(text):
         return read_tex(text, str(path))
     if path.name.lower().endswith(".pat.txt"):
@@ -75,6 +78,14 @@ def _read_file(path: Path) -> PatternFile:
         provenance, margins = read_result(result)
         return replace(file, provenance=provenance, margins=margins)
     return file
+
+
+def _composed(text: str) -> str:
+    """Undo a save in NFD. Patterns that mean to be decomposed have marks with no letter, too."""
+    if not unicodedata.is_normalized("NFD", text):
+        return text
+    composed = unicodedata.normalize("NFC", text)
+    return text if any(map(unicodedata.combining, set(composed))) else composed
 
 
 def _read_with_companions(path: Path, text: str) -> PatternFile:

@@ -1,6 +1,7 @@
 """Every real sample loads with the right words, and trains."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -8,7 +9,6 @@ from hyphexp.datasets.load import load_dataset, load_list
 from hyphexp.datasets.spec import DatasetSpec
 from hyphexp.engines.base import Split
 from hyphexp.engines.native import NativeEngine
-from hyphexp.engines.patgen import run_patgen
 from hyphexp.engines.presets import preset
 from hyphexp.words.translate import translate_text
 from hyphexp.words.wordlist import Margins
@@ -79,7 +79,19 @@ def test_patgens_own_format_gives_patgens_patterns(tmp_path):
     (tmp_path / "words").symlink_to(file)
     (tmp_path / "start").touch()
     (tmp_path / "translate").write_bytes(translate_text(words.alphabet, Margins()).encode())
-    run_patgen(tmp_path, preset("cshyphen"), final_counts=False)
+    levels = preset("cshyphen").levels
+    answers = f"1 {len(levels)}\n" + "".join(
+        f"{level.pat_start} {level.pat_finish}\n{level.good_wt} {level.bad_wt} {level.thresh}\n"
+        for level in levels
+    )
+    subprocess.run(
+        ["patgen", "./words", "./start", "./output", "./translate"],
+        input=f"{answers}n\n".encode(),
+        cwd=tmp_path,
+        stdout=subprocess.DEVNULL,
+        check=True,
+        timeout=120,
+    )
     assert train(words).text() == (tmp_path / "output").read_text("utf-8")
 
 

@@ -164,3 +164,8 @@ def test_patterns_may_come_through_a_pipe(write, capsys, content):
     call("hyphenate", "-p", f"/dev/fd/{reader}", write("a.txt", "abcd"))
     os.close(reader)
     assert capsys.readouterr().out == "ab-cd"
+
+
+def test_explain_draws_no_diagram_of_an_apostrophe(write, capsys):
+    call("explain", "-p", write("p.dic", "UTF-8\nb1c"), "xxx'abcd")
+    assert capsys.readouterr().out.count("─\n") == 2

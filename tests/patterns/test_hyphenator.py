@@ -109,3 +109,8 @@ def test_many_words_and_a_bare_string():
     assert hyphenator("b1c").hyphenate_words(["abcd", ""] * 5000) == ["ab-cd", ""] * 5000
     with pytest.raises(TypeError, match="list of words"):
         hyphenator("b1c").hyphenate_words("abcd")
+
+
+def test_an_entity_too_long_for_a_number():
+    page = f"&#{'1' * 5000}; ab=cd"
+    assert hyphenator("b1c").hyphenate_html(page.replace("=", ""), "=") == page

@@ -166,3 +166,22 @@ def test_each_shipped_dictionary_agrees_with_libhyphen_or_is_refused(path):
     ours = word_breaks(packed, file.breaks(packed, file.choose_margins()))
     assert any(ours)
     assert ours == libhyphen(path, words, charset)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("\ufeffx1y\n\ufeffb1c\n", "b1c x1y"),
+        ("c\u030c1c", "č1c"),
+        ("c\u030c1c 2\u030c", "c\u030c1c 2\u030c"),
+        ("\\ifx\\a\\b\n\\endinput\n\\fi\\patterns{b1c}\n\\endinput\n\\patterns{b2c}", "b1c"),
+    ],
+    ids=["joined", "saved decomposed", "meant decomposed", "endinput"],
+)
+def test_what_saving_or_tex_would_change(write, content, expected):
+    assert read_patterns(write("p.pat", content)).patterns.text().split() == expected.split()
+
+
+def test_a_tex_files_own_margins(write):
+    file = read_patterns(write("p.tex", "\\lefthyphenmin=1 \\righthyphenmin 3\\patterns{b1c}"))
+    assert (file.margins.left, file.margins.right) == (1, 3)

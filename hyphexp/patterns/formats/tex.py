@@ -34,6 +34,13 @@ def read_tex(text: str, source: str) -> PatternFile:
     text = with_newlines(text)
     provenance, margins = read_header(text, source)
     code = re.sub(r"(?<!\\)%.*", "", text)
+    # An `\endinput` before the patterns, or inside a line, is a guard against loading twice.
+    start = max(code.find("\\patterns"), 0)
+    if end := re.compile(r"^\\endinput\s*$", re.MULTILINE).search(code, start):
+        code = code[: end.start()]
+    stated = dict(re.findall(r"\\(left|right)hyphenmin\s*=?\s*([1-9][0-9]?)\b", code))
+    if stated and not margins:
+        margins = Margins(**{side: int(number) for side, number in stated.items()})
     if found := re.search(r"\\input\b *([^\s\\]*)", code):
         raise UserError(
             f"{source} loads another file, {found[1]}. Name the file of patterns itself."

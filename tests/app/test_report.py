@@ -8,9 +8,11 @@ from dataclasses import replace
 
 import pytest
 
+from hyphexp.app.report.page import report_page
 from hyphexp.app.report.published import published_figures
 from hyphexp.app.report.ranking import rank
 from hyphexp.app.report.runs import Footing
+from hyphexp.app.report.sheets import sheets
 from hyphexp.app.report.tracked import Selection, read_runs
 from hyphexp.engines.presets import preset
 from hyphexp.errors import UserError
@@ -108,6 +110,15 @@ def test_only_true_repeats_are_merged(plain):
         "weight": "base objective.trie_weight=0.1",
         "edited": "base objective.trie_weight=0.0005 (run edited)",
     }
+
+
+def test_a_pattern_labelled_list_is_marked(plain):
+    sections = rank([replace(plain, tags=plain.tags | {"pattern_labelled": "true"})])
+    assert "<mark>pattern-labelled</mark>" in report_page(sections, "", "http://127.0.0.1:9")
+    assert all(
+        "pattern-labelled" in dict(sheets(sections))[name]
+        for name in ("results.csv", "overview.tex")
+    )
 
 
 def as_published(run, profile="base", benchmark="is/hyphenation-is", **params):

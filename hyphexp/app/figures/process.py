@@ -114,15 +114,15 @@ def surfaces(process: Process) -> Figure:
     columns = min(len(pairs), 2)
     rows = -(-len(pairs) // columns)
     figure = Figure((6, height := 1.7 + 2.4 * max(rows, 1.4)))
-    layout = {"left": 0.11, "right": 0.97, "top": 1 - 0.5 / height, "bottom": 1.35 / height}
-    grid = figure.add_gridspec(rows, columns, wspace=0.36, hspace=0.34, **layout)
+    layout = {"left": 0.13, "right": 0.97, "top": 1 - 0.5 / height, "bottom": 1.35 / height}
+    grid = figure.add_gridspec(rows, columns, wspace=0.42, hspace=0.34, **layout)
     means = [process.predict(pair)[0] for pair in pairs]
     levels = _levels(np.array(means))
     for place, (pair, mean) in enumerate(zip(pairs, means, strict=True)):
         axes = figure.add_subplot(grid[place])
         filled = axes.contourf(_GRID, _GRID, mean, levels)
         _plane(axes, process, pair)
-    bar = figure.add_axes((0.11, 0.6 / height, 0.82, 0.13 / height))
+    bar = figure.add_axes((0.13, 0.6 / height, 0.8, 0.13 / height))
     _label_by_objective(figure.colorbar(filled, bar, orientation="horizontal"), process, levels)
     return _titled(figure, "Pairs of parameters, with the best trial starred")
 

@@ -42,7 +42,7 @@ _COLUMNS = (
     _Column("recall", "R", lambda _, cell: cell.run.scores.recall, ".4f"),
     _Column("trie_nodes", "Nodes", lambda _, cell: cell.run.scores.whole_nodes, ","),
     _Column("bytes", "Bytes", lambda _, cell: round(cell.run.scores.bytes), ","),
-    _Column("seconds", "Seconds", lambda _, cell: round(cell.run.seconds, 3), ".1f"),
+    _Column("seconds", "Seconds", lambda _, cell: round(cell.run.seconds, 3), ".2f"),
     _Column(
         "published_f_score", "Publ. F", lambda _, c: c.published and c.published.f_score, ".4f"
     ),

@@ -18,6 +18,10 @@ HIGHEST_VALUE = 7
 _VALUES = HIGHEST_VALUE + 1
 _BLOCK = 4096
 _UNUSED = -1
+# New words bring odd patterns to gaps where the sample shows none. So an unbroken gap counts a
+# little as if each higher odd value reached it, which favours broad exceptions.
+_PHANTOMS = np.eye(_VALUES, dtype=np.float32)
+_PHANTOMS[0:6:2, 1:7:2] = 0.001 * np.triu(np.ones((3, 3)))
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,8 @@ class Prices:
     bad: float
     node: float
     byte: float
-    values: tuple[float, ...]  # for writing each value from 0 to 7
+    odd: float  # of an odd value, for the bad breaks that the sample does not show
+    noise: float  # each node's prices are scaled by e to a random power, up to this
 
 
 class Descent:
@@ -40,23 +45,39 @@ class Descent:
         # Per n-gram, a bit per dot: it leads to a value, and it holds one.
         self._in_trie, self._in_file = np.zeros((2, len(forest.lengths)), np.uint16)
 
-    def step(self, dot: int, prices: Prices) -> None:
+    def step(self, dot: int, prices: Prices, random: np.random.Generator) -> None:
         forest, tree = self.forest, self.forest.trees[dot]
         gains = np.zeros((len(tree.parents), _VALUES), np.float32)
         bad = np.float32(prices.bad)
         _tally(gains, self._gap_values, dot, tree.leaves, forest.pro, forest.contra, bad)
+        gains = gains @ _PHANTOMS
         bit = np.uint16(1 << dot)
         in_trie, in_file = self._in_trie[tree.ngrams] & ~bit, self._in_file[tree.ngrams] & ~bit
         lengths = forest.lengths[tree.ngrams]
         node_costs = ((in_trie == 0) & (lengths > 1)) * np.float32(prices.node)
         line_costs = ((in_file == 0) * forest.line_bytes[tree.ngrams] + 1) * np.float32(prices.byte)
         line_costs[lengths < dot] = np.inf
-        value_costs = np.array(prices.values, np.float32)
+        if prices.noise:
+            noise = np.exp(prices.noise * (2 * random.random(len(lengths), np.float32) - 1))
+            node_costs *= noise
+            line_costs *= noise
+        # A trifle for each digit and each level keeps values few and low.
+        values = np.arange(_VALUES)
+        trifles = (prices.node + prices.byte) * (0.05 + 0.005 * values)
+        value_costs = (trifles + prices.odd * (values % 2)).astype(np.float32)
         choices, inherited = _solve(gains, tree.parents, node_costs, line_costs, value_costs)
         self._chosen[dot] = np.maximum(choices, 0).view(np.uint8)
         self._in_trie[tree.ngrams] = in_trie | (choices != _UNUSED) * bit
         self._in_file[tree.ngrams] = in_file | (choices > 0) * bit
         _spread(inherited, tree.leaves, self._gap_values[dot])
+
+    def size(self) -> np.ndarray:
+        """The trie nodes beyond the fixed part, and the bytes of the pattern file."""
+        used = np.flatnonzero(self._in_trie > 0)
+        digits = np.bitwise_count(self._in_file[used])
+        lines = self.forest.line_bytes[used][digits > 0]
+        nodes = np.count_nonzero(self.forest.lengths[used] > 1)
+        return np.array([nodes, lines.sum() + digits.sum()], np.int64)
 
     def breaks(self) -> np.ndarray:
         """For each gap of the sample, whether the patterns break it."""

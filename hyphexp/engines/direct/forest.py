@@ -1,7 +1,7 @@
 """Every pattern worth considering, as one trie per dot.
 
 The dot of a pattern is the number of letters before its value. Among the patterns of one dot,
-those that match a gap lie on one path down the trie, so the gap needs to know only its deepest node:
+those that match a gap lie on one path down the trie, so a gap need know only its deepest node:
 
     dot 1     a ── ab ── abc        a1, a1b, a1bc
                └── ad               a1d
@@ -11,21 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hyphexp.engines.direct.bits import unpack
+from hyphexp.engines.direct.sample import REAL_WEIGHT, Sample
 from hyphexp.engines.index import NgramIndex
 from hyphexp.kernel import kernel
-from hyphexp.words.wordlist import WordList
 
 _LENGTH_BITS = 4
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """Words to learn from, and how much each gap that counts speaks for a break and against one."""
-
-    words: WordList
-    gaps: np.ndarray  # positions
-    pro: np.ndarray  # float32, per gap
-    contra: np.ndarray  # float32, per gap
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +49,9 @@ class Forest:
             reach += unpack(index.fits[length], count)
         numbers = np.full(count + depth, -1, np.int32)
         numbers[sample.gaps] = np.arange(len(sample.gaps))
-        stakes = np.stack([sample.pro, sample.contra * np.float32(bad_cost)], axis=1)
+        stakes = sample.pro, sample.contra, bad_cost
         grown = [
-            _grow(index.order, shared, reach, numbers, stakes, dot, min_gain)
+            _grow(index.order, shared, reach, numbers, *stakes, dot, min_gain)
             for dot in range(depth)
         ]
         keys = np.unique(np.concatenate([keys for _, keys, _ in grown]))
@@ -79,17 +70,15 @@ class Forest:
         return cls(index, trees, first_ranks, lengths, line_bytes, sample.pro, sample.contra)
 
 
-def unpack(bitset: np.ndarray, count: int) -> np.ndarray:
-    return np.unpackbits(bitset.view(np.uint8), count=count, bitorder="little")
-
-
 @kernel
 def _grow(
     order: np.ndarray,
     shared: np.ndarray,
     reach: np.ndarray,
     numbers: np.ndarray,
-    stakes: np.ndarray,
+    gap_pro: np.ndarray,
+    gap_contra: np.ndarray,
+    bad_cost: float,
     dot: int,
     min_gain: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -100,8 +89,8 @@ def _grow(
     ranked = np.zeros((len(order), 2), np.float32)
     for rank in range(len(order)):
         if gaps[rank] >= 0:
-            ranked[rank, 0], ranked[rank, 1] = stakes[gaps[rank], 0], stakes[gaps[rank], 1]
-    leaves = np.zeros(len(stakes), np.uint32)
+            ranked[rank, 0], ranked[rank, 1] = gap_pro[gaps[rank]], gap_contra[gaps[rank]]
+    leaves = np.zeros(len(gap_pro), np.uint32)
     parents, keys = [0], [0]
     path, ends = np.zeros(16, np.int64), np.full(16, len(order), np.int64)
     start, length = 0, 1
@@ -112,7 +101,9 @@ def _grow(
             contra += ranked[end, 1]
             end += 1
         node = path[length - 1]
-        if reach[start] >= length and end - start > 1 and max(pro, contra) > min_gain:
+        supported = pro + contra >= REAL_WEIGHT
+        contra *= bad_cost
+        if reach[start] >= length and supported and max(pro, contra) > min_gain:
             parents.append(node)
             keys.append(start << _LENGTH_BITS | length)
             node = len(parents) - 1

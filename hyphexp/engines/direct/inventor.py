@@ -1,81 +1,99 @@
-"""Made-up words that resemble a list's, from a Kneser-Ney letter model."""
+"""Made-up words that resemble a list's, drawn from a Kneser-Ney model of its letters and breaks.
+
+The model is never written out. To continue a word, pick a place in the list where its last symbols
+stand, and copy the next one. A rare continuation is trusted less: on distrust, pick again with a
+shorter context, in which each distinct way to extend the context to the left counts once.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
-from hyphexp.engines.direct.forest import unpack
+from hyphexp.engines.direct.bits import unpack
+from hyphexp.engines.direct.contexts import MIXER
 from hyphexp.engines.index import NgramIndex
 from hyphexp.kernel import kernel
-from hyphexp.words.alphabet import EDGE
+from hyphexp.words.alphabet import EDGE, Alphabet
 from hyphexp.words.wordlist import WordList
 
-_CONTEXT = 6
-_DISCOUNT = 0.65
+_CONTEXT = 9
+_DISCOUNT = 0.7
+_MAX_SOURCE_LETTERS = 3_000_000
+_MAX_FAILURES = 200  # in a row: the list allows hardly any more new words
 
 
-def invent(words: WordList, size: int, random: np.random.Generator) -> WordList:
-    """New, distinct words of about `size` letters in all; fewer if the list allows no more."""
-    index = NgramIndex.build(words, _CONTEXT + 2)
+def invent(words: WordList, size: int, random: np.random.Generator) -> np.ndarray:
+    """A packed text of about `size` letters, whose words are distinct and not in the list."""
+    source = words.take(random.random(len(words)) * len(words.text) < _MAX_SOURCE_LETTERS)
+    mark = len(words.alphabet) + 1
+    marked = np.insert(source.text, np.flatnonzero(source.breaks), mark)
+    alphabet = Alphabet((*words.alphabet.spellings, "-"))
+    index = NgramIndex.build(replace(source, alphabet=alphabet, text=marked), _CONTEXT + 2)
     count = len(index.order)
     before = index.ranks[index.order.astype(np.int64) - 1]
+    # By a context's length and position: the first of its continuations, and their number.
     spans = np.zeros((_CONTEXT + 1, count, 2), np.int32)
-    sources, trusts, filled = [], [], 0
+    continuations, trusts, filled = [], [], 0
     for length in range(1, _CONTEXT + 1):
         listed = unpack(index.fits[length + 1], count) > 0
         if length < _CONTEXT:
-            first_of_kind = unpack(index.opens[length + 2], count)[before] > 0
-            listed &= first_of_kind | (words.text[index.order] == EDGE)
+            first_of_its_kind = unpack(index.opens[length + 2], count)[before] > 0
+            listed &= first_of_its_kind | (marked[index.order] == EDGE)
         contexts = np.cumsum(unpack(index.opens[length], count)) - 1
         sizes = np.bincount(contexts[listed], minlength=contexts[-1] + 1)
-        spans[length] = np.stack([filled + np.cumsum(sizes) - sizes, sizes], 1)[
-            contexts[index.ranks]
-        ]
+        firsts = filled + np.cumsum(sizes) - sizes
+        spans[length] = np.stack([firsts, sizes], axis=1).take(contexts[index.ranks], axis=0)
         ngrams = np.cumsum(unpack(index.opens[length + 1], count))[listed]
         seen = np.bincount(ngrams)[ngrams]
         trusts.append((1 - _DISCOUNT * np.sqrt(np.minimum(seen, 3)) / seen).astype(np.float32))
-        sources.append(index.order[listed] + length)
+        continuations.append(index.order[listed] + length)
         filled += len(ngrams)
-    longest = int(words.lengths.max())
-    text = _walk(
-        words.text, spans, np.concatenate(sources), np.concatenate(trusts), size, longest, random
-    )
-    ones = np.ones(np.count_nonzero(text == EDGE) - 1, np.int32)
-    return WordList(words.alphabet, text, np.zeros(len(text), np.bool_), ones, ones)
+    model = marked, spans, np.concatenate(continuations), np.concatenate(trusts)
+    return _walk(*model, mark, words.text, size, int(words.lengths.max()), random)
+
+
+@kernel
+def _extend(fingerprint: np.uint64, letter: int) -> np.uint64:
+    return ((fingerprint ^ fingerprint >> np.uint64(29)) + np.uint64(letter)) * MIXER
 
 
 @kernel
 def _walk(
-    text: np.ndarray,
+    marked: np.ndarray,
     spans: np.ndarray,
-    sources: np.ndarray,
+    continuations: np.ndarray,
     trusts: np.ndarray,
+    mark: int,
+    real_text: np.ndarray,
     size: int,
     longest: int,
     random: np.random.Generator,
 ) -> np.ndarray:
-    known, mixed = {0}, 0
-    for letter in text[1:]:
-        mixed = ((mixed ^ mixed >> 29) + letter) * 0x2545F4914F6CDD1D
+    empty = fingerprint = np.uint64(0)
+    known = {empty}
+    for letter in real_text:
         if letter == EDGE:
-            known.add(mixed)
-            mixed = 0
+            known.add(fingerprint)
+        fingerprint = empty if letter == EDGE else _extend(fingerprint, letter)
     made = np.zeros(size + longest + 2, np.uint16)
     filled, failures = 1, 0
-    while filled < size and failures < 200:
-        position, length, mixed = 0, 1, 0
+    while filled < size and failures < _MAX_FAILURES:
+        position, length, fingerprint, end = 0, 1, empty, filled
         failures += 1
-        for at in range(filled, filled + longest + 1):
-            while True:
-                start = position - length + 1
-                pick = spans[length, start, 0] + int(random.random() * spans[length, start, 1])
-                if length == 1 or random.random() < trusts[pick]:
-                    break
+        while end <= filled + longest:
+            start = position - length + 1
+            pick = spans[length, start, 0] + int(random.random() * spans[length, start, 1])
+            if length > 1 and random.random() >= trusts[pick]:
                 length -= 1
-            position, length = np.int64(sources[pick]), min(length + 1, _CONTEXT)
-            letter = made[at] = text[position]
-            mixed = ((mixed ^ mixed >> 29) + letter) * 0x2545F4914F6CDD1D
+                continue
+            position, length = np.int64(continuations[pick]), min(length + 1, _CONTEXT)
+            letter = made[end] = marked[position]
             if letter == EDGE:
-                if mixed not in known:
-                    known.add(mixed)
-                    filled, failures = at + 1, 0
+                if fingerprint not in known:
+                    known.add(fingerprint)
+                    filled, failures = end + 1, 0
                 break
+            if letter != mark:
+                fingerprint = _extend(fingerprint, letter)
+                end += 1
     return made[:filled]

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from hyphexp.errors import UserError
-from hyphexp.patterns.scoring import DEFAULT_BETA
+from hyphexp.words.alphabet import Alphabet
 
 _RANGES = {
     "max_nodes": (1, 10**9),
@@ -24,10 +26,10 @@ class DirectSettings:
     max_bytes: int | None = None  # of the pattern file
     front: bool = False  # also give smaller pattern sets
     effort: float = 1.0  # scales the work, and with it time and memory
-    max_length: int = 10  # letters in a pattern, edges included
+    max_length: int = 8  # letters in a pattern, edges included
     caution: float = 1.0  # scales the cost of a bad break, which follows from beta
-    min_gain: float = 1.0  # the breaks of the sample that a trie node must be worth
-    beta: float = DEFAULT_BETA
+    min_gain: float = 1.5  # the breaks of the sample that a trie node must be worth
+    beta: float = 1 / 7
     node_price: float = 0.0  # F-score per trie node
     seed: int = 42
 
@@ -38,3 +40,9 @@ class DirectSettings:
                 raise UserError(
                     f"The direct engine's {name} must be from {low:,} to {high:,}, not {value}."
                 )
+
+    def room(self, alphabet: Alphabet) -> np.ndarray:
+        """The ceilings on trie nodes beyond the fixed part, and on bytes; infinite if unset."""
+        return np.array(
+            [(self.max_nodes or np.inf) - alphabet.fixed_trie_nodes, self.max_bytes or np.inf]
+        )

@@ -1,31 +1,22 @@
 """The teacher: a small neural network that gives the probability of a break at any gap.
 
-It sees the letters around the gap and, for some fifty contexts (so many letters to the left, so
-many to the right), how often the training words have that context broken and unbroken. In training
-a gap's own vote is taken out of those counts, so every gap looks as it would in a new word.
+It sees the letters around the gap, and how often the training words have each of its contexts
+broken and unbroken. In training a gap's own vote is taken out of those counts, so every gap looks
+as it would in a new word.
 """
 
 import numpy as np
 
+from hyphexp.engines.direct.contexts import REACH, SHAPES, ContextCounts, letters_around
 from hyphexp.kernel import kernel
-from hyphexp.words.alphabet import EDGE
 from hyphexp.words.wordlist import WordList
 
-_REACH = 8  # letters on either side
-_CONTEXTS = np.array(
-    [
-        (left, right)
-        for left in range(_REACH + 1)
-        for right in range(_REACH + 1)
-        if left + right > 0 and (left + right <= 7 or min(left, right) <= 1 or left == right)
-    ]
-)
 _LETTER_ROWS = 128  # rarer letters share the last
 _WIDE, _NARROW = 128, 64
 _BATCH = 256
-_RATE, _DECAY, _WARM_UP = 4e-3, 0.05, 200
-_BLIND_SHARE = 0.1  # of the gaps are shown without counts, so that the letters are learnt too
-_MAX_TABLE_BITS = 23
+_RATE, _WARM_UP = 6e-3, 200
+_DECAY_OVER_TRAINING = 2.0
+_BLIND_SHARE = 0.05  # of the gaps are shown without counts, so that the letters are learnt too
 
 
 class Teacher:
@@ -33,56 +24,46 @@ class Teacher:
         self, words: WordList, gaps: np.ndarray, lessons: int, random: np.random.Generator
     ) -> None:
         """Learn from the given positions of `words`, looking at `lessons` gaps in all."""
-        frequencies = np.bincount(words.text[words.text != EDGE], minlength=len(words.alphabet) + 1)
+        self._words = words
+        frequencies = np.bincount(words.text, minlength=len(words.alphabet) + 1)
         places = np.argsort(np.argsort(-frequencies, kind="stable"))
-        self._rows = np.where(frequencies > 0, np.minimum(places + 2, _LETTER_ROWS - 1), 0)
-        self._rows[EDGE] = 1
-        bits = min((len(gaps) * len(_CONTEXTS)).bit_length(), _MAX_TABLE_BITS)
-        self._votes = np.zeros((1 << bits, 2), np.float32)
-        for batch in np.array_split(gaps, len(gaps) // _BATCH + 1):
-            slots, _ = _look(words.text, batch, self._rows, _CONTEXTS, bits)
-            _vote(self._votes, slots, words.breaks[batch])
-        self._bits = bits
-        self._mean = np.zeros(2 * len(_CONTEXTS), np.float32)
-        self._mean = self._inputs(words, random.choice(gaps, 4096), own=True)[0].mean(axis=0)
+        self._rows = np.minimum(np.append(0, places + 1), _LETTER_ROWS - 1).astype(np.uint8)
+        self._counts = ContextCounts(words, gaps)
+        self._mean = np.zeros(2 * len(SHAPES), np.float32)
+        self._mean = self._inputs(words, random.choice(gaps, 4096))[0].mean(axis=0)
         self._network = _Network(int(self._rows.max()) + 1, random)
         steps = lessons // _BATCH + 1
         order = np.concatenate([random.permutation(gaps) for _ in range(lessons // len(gaps) + 1)])
         for step, batch in enumerate(np.array_split(order[:lessons], steps)):
-            counts, letters = self._inputs(words, batch, own=True)
+            counts, letters = self._inputs(words, batch)
             counts[: int(_BLIND_SHARE * len(batch))] = 0
-            rate = _RATE * min((step + 1) / _WARM_UP, 1 - step / steps)
-            self._network.learn(counts, letters, words.breaks[batch], rate)
+            pace = min((step + 1) / _WARM_UP, 1 - step / steps)
+            decay = pace * _DECAY_OVER_TRAINING / max(steps, _WARM_UP)
+            self._network.learn(counts, letters, words.breaks[batch], pace * _RATE, decay)
 
     def probabilities(self, words: WordList, gaps: np.ndarray) -> np.ndarray:
-        """For gaps of words that it has not seen."""
-        batches = np.array_split(gaps, len(gaps) // (4 * _BATCH) + 1)
+        """For gaps of new words, or for gaps that it learnt from, each as if it were new."""
+        batches = np.array_split(gaps, len(gaps) // _BATCH + 1)
         return np.concatenate(
-            [self._network.run(*self._inputs(words, batch, own=False))[-1] for batch in batches]
+            [self._network.run(*self._inputs(words, batch))[-1] for batch in batches]
         )
 
-    def _inputs(
-        self, words: WordList, gaps: np.ndarray, own: bool
-    ) -> tuple[np.ndarray, np.ndarray]:
-        slots, letters = _look(words.text, gaps, self._rows, _CONTEXTS, self._bits)
-        counts = self._votes.take(slots, axis=0).reshape(len(gaps), len(self._mean))
-        if own:
-            counts -= np.tile(np.eye(2, dtype=np.float32), len(_CONTEXTS))[words.breaks[gaps] * 1]
-        counts *= 2
-        counts += 1
-        np.log(counts, out=counts)
-        counts *= 0.4
+    def _inputs(self, words: WordList, gaps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        letters = letters_around(words.text, gaps)
+        counts = self._counts.features(
+            letters, words.breaks[gaps] if words is self._words else None
+        )
         counts -= self._mean
-        return counts, letters
+        return counts, self._rows.take(letters.reshape(len(gaps), 2 * REACH))
 
 
 class _Network:
     """Two rectified layers, trained by AdamW."""
 
     def __init__(self, rows: int, random: np.random.Generator) -> None:
-        inputs = 2 * len(_CONTEXTS)
+        inputs = 2 * len(SHAPES)
         layers = [
-            ((2 * _REACH, rows, _WIDE), 0.1),
+            ((2 * REACH, rows, _WIDE), 0.1),
             ((inputs, _WIDE), inputs**-0.5),
             ((_WIDE, _NARROW), (2 / _WIDE) ** 0.5),
             ((_NARROW,), 0.0),
@@ -110,7 +91,7 @@ class _Network:
         return wide, narrow, odds / (1 + odds)
 
     def learn(
-        self, counts: np.ndarray, letters: np.ndarray, breaks: np.ndarray, rate: float
+        self, counts: np.ndarray, letters: np.ndarray, breaks: np.ndarray, rate: float, decay: float
     ) -> None:
         _, _, second, _, last = self._weights
         wide, narrow, probabilities = self.run(counts, letters)
@@ -124,41 +105,7 @@ class _Network:
         np.matmul(wide.T, narrow_errors, out=self._slopes[2])
         narrow_errors.sum(axis=0, out=self._slopes[3])
         np.matmul(errors, narrow, out=self._slopes[4])
-        _descend(self._state, np.float32(rate))
-
-
-@kernel
-def _look(
-    text: np.ndarray, gaps: np.ndarray, rows: np.ndarray, contexts: np.ndarray, bits: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each gap: the hash of each context, and the rows of its letters (0 past the edge)."""
-    slots = np.empty((len(gaps), len(contexts)), np.int64)
-    letters = np.zeros((len(gaps), 2 * _REACH), np.uint8)
-    hashes = np.empty((2, _REACH + 1), np.int64)
-    for number, gap in enumerate(gaps):
-        for side in range(2):
-            position, mixed, inside = gap - 1 + side, side + 1, True
-            hashes[side, 0] = mixed
-            for distance in range(_REACH):
-                if inside:
-                    letters[number, side * _REACH + distance] = rows[text[position]]
-                    mixed += text[position] + 1
-                    inside = text[position] != EDGE
-                    position += 2 * side - 1
-                mixed *= 0x2545F4914F6CDD1D + 2 * side
-                mixed ^= mixed >> 29
-                hashes[side, distance + 1] = mixed
-        for at in range(len(contexts)):
-            mixed = hashes[0, contexts[at, 0]] ^ hashes[1, contexts[at, 1]]
-            slots[number, at] = (mixed * 0x2545F4914F6CDD1D >> 32) & ((1 << bits) - 1)
-    return slots, letters
-
-
-@kernel
-def _vote(votes: np.ndarray, slots: np.ndarray, breaks: np.ndarray) -> None:
-    for number in range(len(slots)):
-        for slot in slots[number]:
-            votes[slot, int(breaks[number])] += 1
+        _descend(self._state, np.float32(rate), np.float32(decay))
 
 
 @kernel
@@ -176,7 +123,7 @@ def _embed(layer: np.ndarray, embeddings: np.ndarray, letters: np.ndarray, back:
 
 
 @kernel
-def _descend(state: np.ndarray, rate: float) -> None:
+def _descend(state: np.ndarray, rate: float, decay: float) -> None:
     weights, slopes, means, squares = state[0], state[1], state[2], state[3]
     tiny = np.float32(1e-20)  # keeps idle moments from becoming denormal, which is slow
     for at in range(len(weights)):
@@ -184,5 +131,5 @@ def _descend(state: np.ndarray, rate: float) -> None:
         means[at] += np.float32(0.1) * (slope - means[at]) + tiny
         squares[at] += np.float32(0.002) * (slope * slope - squares[at]) + tiny
         stride = means[at] / (np.sqrt(squares[at]) + np.float32(1e-8))
-        weights[at] -= rate * (stride + np.float32(_DECAY) * weights[at])
+        weights[at] -= rate * stride + decay * weights[at]
         slopes[at] = 0

@@ -1,0 +1,77 @@
+"""What the patterns are fitted to: the real words, and made-up ones that the teacher labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hyphexp.engines.direct.inventor import invent
+from hyphexp.engines.direct.teacher import Teacher
+from hyphexp.words.alphabet import EDGE
+from hyphexp.words.wordlist import Margins, WordList
+
+REAL_WEIGHT = 2.0  # of a gap in one of the lighter real words; a made-up gap weighs about 1
+_CONFIDENCE_BOUNDS = (1 / (1 + np.exp(-np.arange(-9, 10)))).astype(np.float32)
+_CALIBRATION_GAPS = 500_000
+_THIN = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Words, and how much each gap that counts speaks for a break and against one."""
+
+    words: WordList  # only the letters matter
+    gaps: np.ndarray  # int32 positions
+    pro: np.ndarray  # float32, per gap
+    contra: np.ndarray  # float32, per gap
+
+    @classmethod
+    def draw(
+        cls, words: WordList, margins: Margins, size: int, lessons: int, random: np.random.Generator
+    ) -> "Sample":
+        """Add about `size` letters of made-up words."""
+        gaps = training_gaps(words, margins)
+        made = _unmarked(words, invent(words, size, random))
+        made_gaps = np.flatnonzero(margins.allowed_gaps(made.edges)).astype(np.int32)
+        teacher = Teacher(words, gaps, lessons, random)
+        chances = teacher.probabilities(made, made_gaps)
+        held_out = teacher.probabilities(words, random.permutation(gaps)[:_CALIBRATION_GAPS])
+        del teacher
+        made_weights = _matching_weights(chances, held_out)
+        if _THIN:
+            easy = chances < _THIN
+            keep = ~easy | (random.random(len(easy), np.float32) < 0.25)
+            made_weights[easy] *= 4
+            made_weights, chances, made_gaps = made_weights[keep], chances[keep], made_gaps[keep]
+        weights = words.position_weights()[gaps]
+        weights = REAL_WEIGHT * (weights / np.quantile(weights, 0.1, method="lower"))
+        weights = np.concatenate([weights, made_weights], dtype=np.float32)
+        pro = weights * np.concatenate([words.breaks[gaps], chances])
+        return cls(
+            _unmarked(words, np.concatenate([words.text, made.text[1:]])),
+            np.concatenate([gaps, made_gaps + (len(words.text) - 1)]),
+            pro,
+            weights - pro,
+        )
+
+
+def training_gaps(words: WordList, margins: Margins) -> np.ndarray:
+    counted = margins.allowed_gaps(words.edges) & (words.position_weights() > 0)
+    return np.flatnonzero(counted).astype(np.int32)
+
+
+def _unmarked(words: WordList, text: np.ndarray) -> WordList:
+    ones = np.ones(np.count_nonzero(text == EDGE) - 1, np.int32)
+    return WordList(words.alphabet, text, np.zeros(len(text), np.bool_), ones, ones)
+
+
+def _matching_weights(made_up: np.ndarray, held_out: np.ndarray) -> np.ndarray:
+    """Weights that make each degree of confidence as common as it is on held-out real gaps.
+
+    Made-up words are odder than real ones. Unweighted, they would spend the trie on oddities.
+    """
+    made_up_bins, held_out_bins = (np.digitize(p, _CONFIDENCE_BOUNDS) for p in (made_up, held_out))
+    made_up_shares, held_out_shares = (
+        (np.bincount(bins, minlength=len(_CONFIDENCE_BOUNDS) + 1) + 1) / (len(bins) + 1)
+        for bins in (made_up_bins, held_out_bins)
+    )
+    return np.minimum(held_out_shares / made_up_shares, 4, dtype=np.float32)[made_up_bins]

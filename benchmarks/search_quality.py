@@ -79,7 +79,8 @@ def main() -> None:
                 ]
             )
         axes.set(title=name, xlabel="Trial", ylabel="1 - best objective, %")
-    figure.axes[0].legend(title="Mean and range of five seeds")
+    title = "Mean and range of five seeds, from the second trial on"
+    figure.legend(handles=figure.axes[0].lines, title=title, loc="outside lower center", ncols=3)
     figure.savefig(arguments.plot, dpi=90)
     support.print_table(
         [

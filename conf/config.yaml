@@ -29,5 +29,5 @@ hydra:
     dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
     subdir: ${hydra.job.num}
   callbacks:
-    sweep:
-      _target_: hyphexp.app.sweep.SweepWatcher
+    folders:
+      _target_: hyphexp.app.sweep.FolderWatcher

@@ -16,7 +16,7 @@ from hyphexp.errors import UserError
 from hyphexp.evaluation.evaluate import Evaluation, evaluate
 from hyphexp.evaluation.protocols import Plan, choose_margins, make_plan
 from hyphexp.files import write_text
-from hyphexp.machine import available_cores
+from hyphexp.machine import thread_count
 from hyphexp.patterns.patternfile import PatternFile
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.patterns.provenance import Provenance
@@ -35,7 +35,10 @@ AnySettings = str | Profile | DirectSettings
 
 def read_list(source: str | Path, data_dir: str | Path | None = None, **keys: Any) -> Dataset:
     """Read a file or a catalogue list. `keys` are the `dataset.*` keys, such as `left_min=1`."""
-    spec = replace(list_spec(str(source)), **keys)
+    spec = list_spec(str(source))
+    if unknown := keys.keys() - vars(spec).keys():
+        raise UserError(f"There is no key {min(unknown)}. Choose from {', '.join(vars(spec))}.")
+    spec = replace(spec, **keys)
     dataset = load_dataset(spec, Path(data_dir) if data_dir else None)
     if dataset.rejected:
         message = f"{source}: {len(dataset.rejected):,} lines cannot be words. See `.rejected`."
@@ -111,10 +114,12 @@ def save(patterns: PatternFile | PatternSet, path: str | Path) -> None:
     file = PatternFile.of(patterns)
     if file.exceptions:
         raise UserError(f"patgen's format cannot hold the exceptions of {file.source}. Use export.")
-    write_text(Path(path), file.patterns.text())
+    write_text(Path(path).expanduser(), file.patterns.text())
 
 
 def _dataset(words: Words) -> Dataset:
+    if not isinstance(words, Words):
+        raise TypeError("words must come from read_list or WordList.from_marked")
     return words if isinstance(words, Dataset) else Dataset("words", words, "memory")
 
 
@@ -127,4 +132,4 @@ def _engine(
 ) -> tuple[Engine[Any], Profile | DirectSettings]:
     resolved = preset(settings, dataset.benchmark_name) if isinstance(settings, str) else settings
     name = "direct" if isinstance(resolved, DirectSettings) else "native"
-    return make_engine(name, words, margins, threads or available_cores()), resolved
+    return make_engine(name, words, margins, thread_count(threads)), resolved

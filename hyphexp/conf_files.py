@@ -8,8 +8,8 @@ _PACKAGE = Path(__file__).resolve().parent
 CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 
 
-def options_of(group: str) -> list[str]:
-    return sorted(path.stem for path in (CONF_DIR / group).glob("*.yaml"))
+def options_of(group: str, folder: Path = CONF_DIR) -> list[str]:
+    return sorted(path.stem for path in (folder / group).glob("*.yaml"))
 
 
 def read_conf(group: str, option: str) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,3 +46,14 @@ def write_text(path: Path, text: str) -> None:
     """Write UTF-8, atomically."""
     with replacing(path) as scratch:
         scratch.write_bytes(text.encode())
+
+
+def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    if not output.exists():
+        return
+    # An atomic write would put a file in the place of a device or a pipe.
+    if not output.is_file():
+        raise UserError(f"{output} is a folder, a device or a pipe. Name an ordinary file.")
+    # A link or another spelling of the path is the same file.
+    if any(path.exists() and output.samefile(path) for path in inputs):
+        raise UserError(f"{output} is an input, and is never overwritten. Write somewhere else.")

@@ -7,8 +7,12 @@ from pathlib import Path
 from hyphexp.errors import UserError
 
 
-def available_cores() -> int:
-    """The cores that we may run on, which under Slurm are fewer than the machine's."""
+def thread_count(wanted: int | None) -> int:
+    """By default the cores that we may run on, which under Slurm are fewer than the machine's."""
+    if wanted is not None:
+        if not 1 <= wanted <= 1024:
+            raise UserError(f"threads must be from 1 to 1,024, not {wanted}.")
+        return wanted
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

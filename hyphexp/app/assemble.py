@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from hyphexp.app.schema import DIRECT_KEYS, Config, ObjectiveConfig, ProfileConfig
-from hyphexp.datasets.catalogue import catalogue
+from hyphexp.conf_files import options_of
 from hyphexp.datasets.load import Dataset, load_dataset
 from hyphexp.datasets.spec import input_files
 from hyphexp.engines.base import Engine
@@ -13,16 +13,12 @@ from hyphexp.engines.choose import make_engine
 from hyphexp.engines.direct.settings import DirectSettings
 from hyphexp.engines.presets import preset
 from hyphexp.engines.profile import Level, Profile
-from hyphexp.errors import UserError
+from hyphexp.errors import MissingList, UserError
 from hyphexp.evaluation.protocols import Plan, make_plan
-from hyphexp.machine import available_cores
+from hyphexp.machine import thread_count
 from hyphexp.patterns.reading import read_patterns
 from hyphexp.search.objectives import FTrie, MaxErrors, MaxSize, Objective
 from hyphexp.search.templates import ProfileTemplate
-
-
-class MissingList(UserError):
-    """A catalogue list is neither here nor to be fetched."""
 
 
 @dataclass
@@ -47,9 +43,8 @@ class LoadedList:
                 dataset = load_dataset(
                     config.dataset, Path(config.data_dir) if config.data_dir else None
                 )
-            except UserError as error:
-                if config.skip_missing and config.dataset.name in catalogue():
-                    raise cls.missing.setdefault(key, MissingList(error)) from error
+            except MissingList as error:
+                cls.missing[key] = error
                 raise
             cls.latest = cls(key, dataset, _plan(config, dataset))
         return cls.latest
@@ -58,7 +53,7 @@ class LoadedList:
         if name not in self.engines:
             self.engines[name] = make_engine(name, self.plan.words, self.plan.margins)
         engine = self.engines[name]
-        engine.threads = threads or available_cores()
+        engine.threads = thread_count(threads)
         return engine
 
 
@@ -109,7 +104,7 @@ def make_settings(
 
 
 def make_profile(config: ProfileConfig, benchmark_name: str | None) -> Profile:
-    if (config.name == "file") != bool(config.path):
+    if bool(config.path) != (config.name == "file") and config.name in options_of("profile"):
         raise UserError("profile=file and profile.path=FILE go together.")
     if config.path:
         profile = Profile.read(Path(config.path).expanduser())

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import sys
 import time
 import traceback
 from collections.abc import Iterator
@@ -13,13 +14,13 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from hyphexp.app import results
-from hyphexp.app.assemble import LoadedList, MissingList, make_objective, make_settings
+from hyphexp.app.assemble import LoadedList, make_objective, make_settings
 from hyphexp.app.figures.artifacts import read_sample, save_artifacts
 from hyphexp.app.run_folder import DESCRIPTION, ERROR, RESULT, SKIPPED, RunFolder
 from hyphexp.app.schema import Config, typed_config
 from hyphexp.app.terminal import describe_error, show_progress
 from hyphexp.app.tracking.tracker import tracker
-from hyphexp.errors import UserError
+from hyphexp.errors import MissingList, UserError
 from hyphexp.evaluation.evaluate import evaluate
 
 _log = logging.getLogger(__name__)
@@ -31,24 +32,28 @@ def hydra_job(composed: DictConfig) -> None:
     hydra = HydraConfig.get()
     folder = RunFolder(Path(hydra.runtime.output_dir))
     sweep = Path(hydra.sweep.dir) if hydra.mode == RunMode.MULTIRUN else None
-    if folder.has(DESCRIPTION):
-        raise UserError(f"{folder.path} already holds a run. Choose another hydra.run.dir.")
+    if folder.has(DESCRIPTION):  # Two jobs of a multirun can be given one folder.
+        raise UserError(f"{folder.path} holds a run. Choose another hydra.sweep.subdir.")
+    for earlier_attempt in (ERROR, SKIPPED):
+        (folder.path / earlier_attempt).unlink(missing_ok=True)
     if sweep:
         _log.info("\nJob %s: %s", hydra.job.num, " ".join(hydra.overrides.task))
     # A launcher may start us elsewhere, but the user's paths and the store are relative to here.
     with contextlib.chdir(hydra.runtime.cwd), contextlib.ExitStack() as tracking:
         try:
             _run(typed_config(composed), folder, sweep, tracking)
-        except MissingList as error:
-            folder.write(SKIPPED, f"{composed.dataset.name}\n{error}\n")
-            _log.info("Skipped. %s", error)
         except Exception as error:
+            if isinstance(error, MissingList) and composed.skip_missing:
+                folder.write(SKIPPED, f"{composed.dataset.name}\n{error}\n")
+                _log.info("Skipped. %s", error)
+                return
             with contextlib.suppress(OSError):
                 folder.write(ERROR, describe_error(error) + "\n")
-            if not sweep:
-                raise
             expected = isinstance(error, UserError | OSError | MemoryError)
-            _log.error("Error: %s", describe_error(error) if expected else traceback.format_exc())
+            message = f"Error: {describe_error(error)}" if expected else traceback.format_exc()
+            if not sweep:
+                sys.exit(message)  # Hydra would add a message of its own to an exception.
+            _log.error(message)
 
 
 def _run(
@@ -95,5 +100,6 @@ def _run(
     record = results.save_patterns_and_summarize(run, evaluation, search)
     record["seconds"] = seconds | {"total": time.perf_counter() - started}
     folder.write_json(RESULT, record)
-    results.print_result(run, record)
+    with contextlib.suppress(BrokenPipeError):  # Nobody reads on, but the run is still wanted.
+        results.print_result(run, record)
     save_artifacts(run, evaluation, search)

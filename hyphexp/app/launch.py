@@ -1,8 +1,10 @@
 """Run experiments through Hydra."""
 
+import argparse
 import gc
 import os
 import sys
+from pathlib import Path
 
 from hyphexp.app import interrupts
 from hyphexp.app.tracking.tracker import tracker
@@ -22,8 +24,12 @@ _FLAGS_THAT_RUN_NOTHING = {
 
 def launch(arguments: list[str]) -> int:
     if "--options" in arguments:
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--config-dir", "-cd", type=Path, default=CONF_DIR)
+        folders = (CONF_DIR, parser.parse_known_args(arguments)[0].config_dir)
         for group in sorted(path.name for path in CONF_DIR.iterdir() if path.is_dir()):
-            print(f"{group}: {', '.join(options_of(group))}")
+            options = {option for folder in folders for option in options_of(group, folder)}
+            print(f"{group}: {', '.join(sorted(options))}")
         return 0
     if _FLAGS_THAT_RUN_NOTHING & set(arguments):
         return _run_hydra(arguments)
@@ -46,7 +52,7 @@ def _run_hydra(arguments: list[str]) -> int:
     from hyphexp.app.job import hydra_job
     from hyphexp.app.overrides import hydra_arguments
     from hyphexp.app.schema import register_schemas
-    from hyphexp.app.sweep import SweepWatcher, report_sweep
+    from hyphexp.app.sweep import FolderWatcher, report_sweep
 
     gc.freeze()
     gc.enable()
@@ -58,14 +64,19 @@ def _run_hydra(arguments: list[str]) -> int:
         hydra.main(str(CONF_DIR), "config", version_base="1.3")(hydra_job)()
     except (HydraException, OmegaConfBaseException, YAMLError, UnicodeDecodeError) as error:
         raise UserError(_explain(error)) from error
-    return report_sweep(SweepWatcher.folder) if SweepWatcher.folder else 0
+    return report_sweep(FolderWatcher.sweep) if FolderWatcher.sweep else 0
 
 
 def _explain(error: Exception) -> str:
     """Hydra's message and its cause, without the search path and the advice to add a key."""
     message = str(error).partition("Config search path")[0].partition("To append to your")[0]
     message = " ".join(message.replace("\n\t", ", ").replace(":,", ":").split())
+    message = message.removeprefix("Error merging override ")
     if error.__cause__:
         message += f": {str(error.__cause__).splitlines()[0]}"
+    if "profile.levels." in message:
+        message += (
+            ". Levels count from 0 here. For a published or file profile, use profile.changes."
+        )
     advice = "hyphexp --cfg job lists the keys, and hyphexp --options the options."
     return f"{message.replace('.: ', ': ')}\n{advice}"

@@ -62,6 +62,15 @@ def _quoted(override: str, sweeping: bool) -> str:
     key, _, value = override.partition("=")
     if key == "+experiment":
         return override[1:]
+    if re.match(r"\+*profile\.levels\.(?!\d+(\.|$))", key):
+        raise UserError(
+            f"{key}: write profile.levels.0.bad_wt=7, counting from 0, "
+            "or +profile.changes.level1.bad_wt=7, counting from 1."
+        )
+    if key == "hydra.output_subdir" and sweeping:
+        raise UserError(
+            "A multirun finds its jobs by their .hydra folders. Drop hydra.output_subdir."
+        )
     name = key.lstrip("+").rpartition(".")[2]
     if name not in _PATH_KEYS | _TEXT_KEYS or not value:
         return override
@@ -70,6 +79,8 @@ def _quoted(override: str, sweeping: bool) -> str:
     if not is_file and re.match(r"['\"]|null$|.*\$\{", value):
         return override
     choices = value.split(",") if sweeping and name in _PATH_KEYS and not is_file else [value]
+    if name in _PATH_KEYS:  # The shell leaves ~ alone after a key with a dot.
+        choices = list(map(os.path.expanduser, choices))
     escaped = (re.sub(r"(\\*)\$\{", r"\1\1\\${", choice) for choice in choices)
     return (
         f"{key}={','.join(QuotedString(choice, Quote.single).with_quotes() for choice in escaped)}"

@@ -87,9 +87,9 @@ def describe(run: Run, sweep: Path | None) -> Description:
     }
     choices = {"dataset": dataset.name, "profile": run.profile_name} | groups
     defaults = {"native", "none", "cv", "f_trie"}
-    name = " ".join(
-        [dataset.name, *(choice for choice in list(choices.values())[1:] if choice not in defaults)]
-    )
+    # The setup comes first, as the UI cuts long names short.
+    setup = " ".join(choice for choice in list(choices.values())[1:] if choice not in defaults)
+    name = f"{setup} on {dataset.name}"
     resolved = asdict(config)
     resolved["profile"]["levels"] = ", ".join(map(str, _levels(run))) or None
     params = dict(_flattened(resolved, "")) | choices
@@ -160,8 +160,8 @@ def save_patterns_and_summarize(
     }
     if peer := _todays_patterns(run):
         record["pyphen"] = peer
-    if run.objective.excess(summary) > 1:
-        record["ceiling_missed"] = run.objective.shortfall(summary)
+    if run.objective.excess(shipped := evaluation.with_shipped_size(summary.counts)) > 1:
+        record["ceiling_missed"] = run.objective.shortfall(shipped)
     if search:
         record |= {
             "trials": len(search.trials),
@@ -200,7 +200,9 @@ def print_result(run: Run, record: dict[str, Any]) -> None:
         print("Best settings (trial {number}): {settings}".format(**record["best_trial"]))
         print("Gain in F: {estimate:+.4f}, 95% interval {low:+.4f} to {high:+.4f}".format(**gain))
     if "ceiling_missed" in record:
-        print(f"The ceiling is missed on the test words: {record['ceiling_missed']}.")
+        print(f"The ceiling is missed: {record['ceiling_missed']}.")
+    if not record["shipped"]["patterns"]:
+        print("No pattern was accepted. Add words, or use less strict settings.")
     if run.plan.leaks:
         print(
             "protocol=paper leaks: test words can be in training. Rank it with no other protocol."

@@ -15,6 +15,7 @@ RESULT = "result.json"  # written last, so it marks a finished run
 ERROR = "error.txt"
 SKIPPED = "skipped.txt"
 JOURNAL = "journal.jsonl"
+_MANIFEST = ".files"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,17 @@ class RunFolder:
         return (self.path / name).is_file()
 
     def write(self, name: str, text: str) -> None:
-        write_text(self.path / name, text)
+        write_text(self.claim(name), text)
+
+    def claim(self, name: str) -> Path:
+        """The path for a file of the run's. Only these are uploaded: a folder may hold others."""
+        with (self.path / _MANIFEST).open("a", encoding="utf-8") as manifest:
+            manifest.write(f"{name}\n")
+        return self.path / name
+
+    def own_files(self) -> list[str]:
+        names = (self.path / _MANIFEST).read_text("utf-8").splitlines()
+        return [name for name in sorted(set(names)) if self.has(name)]
 
     def write_json(self, name: str, record: dict[str, Any]) -> None:
         text = json.dumps({"format": FORMAT_VERSION} | record, indent=2, ensure_ascii=False)

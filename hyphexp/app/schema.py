@@ -8,12 +8,22 @@ from hydra.core.config_store import ConfigStore
 from omegaconf import MISSING, DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from hyphexp.conf_files import read_conf
 from hyphexp.datasets.spec import DatasetSpec
 from hyphexp.engines.direct.settings import DirectSettings
 from hyphexp.errors import UserError
+from hyphexp.evaluation.protocols import check_protocol
+from hyphexp.machine import thread_count
 from hyphexp.patterns.scoring import DEFAULT_BETA
 from hyphexp.search.objectives import DEFAULT_TRIE_WEIGHT
 from hyphexp.search.options import SearchOptions
+
+_OBJECTIVE_OF_KEY = {
+    "trie_weight": "f_trie",
+    "max_error_rate": "max_errors",
+    "max_nodes": "max_size",
+    "max_bytes": "max_size",
+}
 
 
 @dataclass
@@ -120,34 +130,34 @@ def typed_config(composed: DictConfig) -> Config:
     except OmegaConfBaseException as error:
         raise UserError(f"{error.full_key}: {str(error).splitlines()[0]}") from error
     _refuse_unknown_keys(config, "")
+    _refuse_idle_keys(config)
+    protocol, objective = config.protocol, config.objective
+    check_protocol(protocol.name, protocol.folds, config.seed, protocol.authors_subsets)
+    thread_count(config.threads)
     if config.dataset.language == "False":
         raise UserError('dataset.language: YAML reads no as false. Write "no", in quotes.')
-    objective = config.objective
-    problems = {
-        "seed must be from 0 to 2^63 - 1": not 0 <= config.seed < 2**63,
-        "threads must be from 1 to 1,024": config.threads is not None
-        and not 1 <= config.threads <= 1024,
-        "experiment_name must have 1 to 200 characters": not 1
-        <= len(config.experiment_name)
-        <= 200,
-        "protocol.folds must be from 2 to 1,000": not 2 <= config.protocol.folds <= 1000,
-        "protocol=holdout has fixed tenths: protocol.folds needs protocol=cv": config.protocol.name
-        == "holdout"
-        and config.protocol.folds != 10,
-        "objective.trie_weight must be 0 or more": not 0 <= objective.trie_weight < math.inf,
-        "objective.trie_normalizer must be above 0": objective.trie_normalizer is not None
-        and not objective.trie_normalizer > 0,
-        "objective.max_nodes and max_bytes need objective=max_size": objective.name != "max_size"
-        and (objective.max_nodes, objective.max_bytes) != (None, None),
-        "objective.max_error_rate needs objective=max_errors": objective.name != "max_errors"
-        and objective.max_error_rate is not None,
-        "optimizer.resume and scheduler need an optimizer": config.optimizer.name == "none"
-        and bool(config.optimizer.resume or config.optimizer.scheduler),
-    }
-    for message, applies in problems.items():
-        if applies:
-            raise UserError(f"{message}.")
+    if not config.experiment_name.strip() or len(config.experiment_name) > 200:
+        raise UserError("experiment_name must have 1 to 200 characters.")
+    if not 0 <= objective.trie_weight < math.inf:
+        raise UserError(f"objective.trie_weight must be 0 or more, not {objective.trie_weight}.")
+    if objective.trie_normalizer is not None and not objective.trie_normalizer > 0:
+        raise UserError("objective.trie_normalizer must be above 0.")
     return config
+
+
+def _refuse_idle_keys(config: Config) -> None:
+    """A key that the chosen option would ignore is a slip."""
+    optimizer, objective = config.optimizer, config.objective
+    if optimizer.name == "none" and optimizer != SearchOptions():
+        raise UserError("The optimizer.* keys need an optimizer, such as optimizer=gp.")
+    for key, owner in _OBJECTIVE_OF_KEY.items():
+        if objective.name != owner and getattr(objective, key) != getattr(ObjectiveConfig, key):
+            raise UserError(f"objective.{key} needs objective={owner}.")
+    is_direct_search = config.engine.name == "direct" and optimizer.space
+    if is_direct_search and optimizer.space != read_conf("optimizer/space", "levels"):
+        raise UserError(
+            "engine=direct has its own search space. Use optimizer=gp and engine.space."
+        )
 
 
 def _refuse_unknown_keys(node: Any, prefix: str) -> None:

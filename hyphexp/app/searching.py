@@ -41,11 +41,9 @@ class SearchJob:
             engine, run.settings, run.plan, run.objective, options, config.seed, tuned
         )
         # New trials go to the resumed journal too, so that the same command can be given again.
-        folders = [
-            run.folder.path,
-            *([Path(options.resume).expanduser()] if options.resume else []),
-        ]
-        self._journals = [folder / JOURNAL for folder in folders]
+        self._journals = [run.folder.claim(JOURNAL)]
+        if options.resume:
+            self._journals.append(Path(options.resume).expanduser() / JOURNAL)
         self._trials: list[Trial] = []
 
     def __enter__(self) -> Self:

@@ -1,5 +1,6 @@
-"""The table that ends a multirun."""
+"""Hydra's folders: refusing a used one, and the table that ends a multirun."""
 
+import sys
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -7,7 +8,7 @@ import yaml
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
-from hyphexp.app.run_folder import ERROR, RESULT, SKIPPED, RunFolder
+from hyphexp.app.run_folder import DESCRIPTION, ERROR, RESULT, SKIPPED, RunFolder
 from hyphexp.app.tables import render_table
 
 _COLUMNS = {
@@ -18,13 +19,20 @@ _COLUMNS = {
 }
 
 
-class SweepWatcher(Callback):
-    """Notes where Hydra puts a multirun. Its jobs may run elsewhere, so only their folders tell."""
+class FolderWatcher(Callback):
+    """Acts before Hydra writes anything. Hydra turns any error but an exit into a warning."""
 
-    folder: ClassVar[Path | None] = None
+    # A multirun's jobs may run elsewhere, so only their folders tell how they ended.
+    sweep: ClassVar[Path | None] = None
+
+    def on_run_start(self, config: DictConfig, **kwargs: Any) -> None:
+        if RunFolder(Path(config.hydra.run.dir)).has(DESCRIPTION):
+            sys.exit(f"Error: {config.hydra.run.dir} holds a run. Choose another hydra.run.dir.")
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
-        SweepWatcher.folder = Path(config.hydra.sweep.dir)
+        FolderWatcher.sweep = sweep = Path(config.hydra.sweep.dir)
+        if any(sweep.glob(f"*/{DESCRIPTION}")):
+            sys.exit(f"Error: {sweep} holds runs. Choose another hydra.sweep.dir.")
 
 
 def report_sweep(sweep: Path) -> int:

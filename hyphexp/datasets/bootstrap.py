@@ -42,7 +42,9 @@ def bootstrap(spec: ListSpec, data_dir: Path, left: int | None, right: int | Non
     if spec.top is not None and spec.top < 1:
         raise UserError(f"dataset.top must be at least 1, not {spec.top}.")
     if spec.path:
-        raise UserError("Bootstrapping takes the words to label from dataset.words, not from path.")
+        raise UserError(
+            "To read dataset.path, add dataset=file. Words to bootstrap go in dataset.words."
+        )
     if spec.words:
         if not spec.patterns and len(languages) != 1:
             raise UserError("Name the patterns for dataset.words: dataset.patterns=pyphen:cs, say.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hyphexp.datasets.catalogue import Entry, catalogue
-from hyphexp.errors import UserError
+from hyphexp.errors import MissingList, UserError
 from hyphexp.files import replacing
 
 _CONNECT_SECONDS = 3
@@ -92,7 +92,7 @@ def _download(entry: Entry, url: str, scratch: Path, path: Path) -> None:
 
 
 def _failure(entry: Entry, url: str, path: Path, reason: str) -> UserError:
-    return UserError(
+    return MissingList(
         f"Cannot download {entry.name} from {url}: {reason}.\n"
         f"Get the file another way and put it at {path}\n"
         "or use dataset=cssk_bootstrap, a pattern-labelled list that needs no network."

@@ -10,7 +10,7 @@ from hyphexp.datasets import bootstrap
 from hyphexp.datasets.catalogue import Entry, catalogue
 from hyphexp.datasets.download import default_data_dir, fetch
 from hyphexp.datasets.spec import DatasetSpec, ListSpec
-from hyphexp.errors import UserError
+from hyphexp.errors import MissingList, UserError
 from hyphexp.words.editing import correct, join, scale_weights
 from hyphexp.words.options import ReadOptions
 from hyphexp.words.readers import EmptyListError, RejectedLine, read_words
@@ -138,7 +138,7 @@ class _Loader:
                     file=sys.stderr,
                 )
         else:
-            raise UserError(
+            raise MissingList(
                 f"No copy of {entry.name} is published. Set dataset.path to a Wiktextract dump "
                 "(.jsonl or .jsonl.gz) that holds the language."
             )

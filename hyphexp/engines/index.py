@@ -55,14 +55,6 @@ class NgramIndex:
     def depth(self) -> int:
         return len(self.opens) - 1
 
-    def runs(self, length: int) -> tuple[np.ndarray, np.ndarray]:
-        """The first rank of each n-gram of this length, and the rank after its last."""
-        bounds = np.flatnonzero(np.unpackbits(self.opens[length].view(np.uint8), bitorder="little"))
-        fitting = (
-            np.unpackbits(self.fits[length].view(np.uint8), bitorder="little")[bounds[:-1]] > 0
-        )
-        return bounds[:-1][fitting], bounds[1:][fitting]
-
     def patterns(
         self, first_ranks: np.ndarray, lengths: np.ndarray, dots: np.ndarray, values: np.ndarray
     ) -> PatternSet:

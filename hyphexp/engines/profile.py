@@ -33,6 +33,8 @@ class Level:
             "thresh": (1, MAX_PARAMETER),
         }
         for name, (low, high) in limits.items():
+            if getattr(self, name) % 1:
+                raise UserError(f"{name} must be a whole number, not {getattr(self, name)}.")
             if not low <= getattr(self, name) <= high:
                 raise UserError(
                     f"{name} must be from {low} to {high:,}, not {getattr(self, name)}."
@@ -43,6 +45,7 @@ class Level:
 
 
 LEVEL_FIELDS = tuple(field.name for field in fields(Level))
+_STEMS = ("start", "finish", "good", "bad", "thresh")
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Profile:
     first_level: int = 1
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "levels", tuple(self.levels))  # A list would not hash.
         if not self.levels:
             raise UserError("A profile needs at least one level.")
         if self.first_level < 1 or self.last_level > MAX_LEVEL:
@@ -72,14 +76,15 @@ class Profile:
         """Read a level a line. `#` and `%` start comments; a title or header may come first."""
         levels: list[Level] = []
         for number, line in enumerate(read_text(path).splitlines(), 1):
-            cells = re.findall(r"[^\s,;\"]+", re.split("[#%]", line)[0])
+            content = re.split("[#%]", line)[0].lower()
+            cells = re.findall(r"[^\s,;\"]+", content)
             numbers = [int(cell) for cell in cells if re.fullmatch("-?[0-9]+", cell)]
-            names = tuple(cell.lower() for cell in cells)
+            named = re.findall("|".join(_STEMS), content)
             try:
-                if set(names) == set(LEVEL_FIELDS) and names != LEVEL_FIELDS:
+                if len(named) > 2 and named != [stem for stem in _STEMS if stem in named]:
                     raise UserError(f"the columns must be in the order {' '.join(LEVEL_FIELDS)}.")
-                numeric = sum(bool(re.match("-?[0-9]", cell)) for cell in cells)
-                if not cells or (not levels and 2 * numeric <= len(cells)):
+                # A title may hold a date, but a line with more numbers is a mistyped level.
+                if not cells or (not levels and len(re.findall(r"[0-9][0-9.-]*", content)) < 3):
                     continue
                 if not len(numbers) == len(cells) == len(LEVEL_FIELDS):
                     raise UserError(f"write five whole numbers: {' '.join(LEVEL_FIELDS)}.")

@@ -1,6 +1,6 @@
 """Train and score every fold of a split."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from statistics import fmean
 from typing import Any
 
@@ -45,6 +45,11 @@ class Evaluation:
             fmean(len(fold.patterns) for fold in self.folds),
             fmean(fold.patterns.byte_size for fold in self.folds),
         )
+
+    def with_shipped_size(self, counts: Counts) -> Summary:
+        """What a ceiling applies to: these counts, and the size of the patterns to ship."""
+        assert self.whole is not None
+        return replace(Evaluation((self.whole,)).summary, counts=counts)
 
 
 def evaluate(

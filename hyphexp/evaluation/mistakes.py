@@ -46,7 +46,9 @@ def commonest_mistakes(
         listed, ours = (
             with_marks(word, tuple(np.flatnonzero(breaks[span]))) for breaks in (wanted, found)
         )
-        winner = explainer._part(word, span.start, found, {}).gaps[gap - span.start - 1].winner
+        winner = (
+            explainer.explain_part(word, span.start, found, {}).gaps[gap - span.start - 1].winner
+        )
         return Example(listed, ours, winner.pattern if winner else None)
 
     mistakes = []

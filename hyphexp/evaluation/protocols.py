@@ -11,6 +11,7 @@ from hyphexp.words.cleaning import Conflict, choose_distinct, merge_subsets, wor
 from hyphexp.words.wordlist import Margins, WordList
 
 PROTOCOLS = ("cv", "holdout", "paper")
+_MAX_FOLDS = 1_000
 _PAPER_MAX_LINE = 50
 _PAPER_MAX_LINES = 20_000_000
 
@@ -36,16 +37,26 @@ def make_plan(
     right_min: int | None = None,
     authors_subsets: bool = False,
 ) -> Plan:
-    if protocol not in PROTOCOLS:
-        raise UserError(f"There is no protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
-    if folds < 2:
-        raise UserError(f"protocol.folds must be at least 2, not {folds}.")
+    check_protocol(protocol, folds, seed, authors_subsets)
     plan = (
         _paper_plan(words, folds, authors_subsets)
         if protocol == "paper"
         else _hashed_plan(words, protocol, folds, seed)
     )
     return replace(plan, margins=choose_margins(plan.words, plan.margins, left_min, right_min))
+
+
+def check_protocol(protocol: str, folds: int, seed: int, authors_subsets: bool) -> None:
+    if protocol not in PROTOCOLS:
+        raise UserError(f"There is no protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
+    if not 2 <= folds <= _MAX_FOLDS:
+        raise UserError(f"protocol.folds must be from 2 to {_MAX_FOLDS:,}, not {folds}.")
+    if protocol == "holdout" and folds != 10:
+        raise UserError("protocol=holdout has fixed tenths. For other folds, use protocol=cv.")
+    if authors_subsets and protocol != "paper":
+        raise UserError("protocol.authors_subsets needs protocol=paper.")
+    if not 0 <= seed < 2**63:
+        raise UserError(f"seed must be from 0 to 2^63 - 1, not {seed}.")
 
 
 def choose_margins(
@@ -92,7 +103,6 @@ def _hashed_plan(words: WordList, protocol: str, folds: int, seed: int) -> Plan:
     order = order[keep[order]]
     count = len(order)
     if protocol == "holdout":
-        folds = 10
         _require_words(count, folds, "Use a longer list, or protocol=cv with fewer folds.")
     _require_words(count, folds)
     bounds = [count * fold // folds for fold in range(folds + 1)]

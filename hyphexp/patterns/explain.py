@@ -84,12 +84,12 @@ class Explainer:
         if self._file.compounds:
             cuts |= set(self._file.compounds.joints(folded.code_points).tolist())
         return [
-            self._part(letters[start:end], start, breaks, blocked)
+            self.explain_part(letters[start:end], start, breaks, blocked)
             for start, end in pairwise(sorted(cuts))
             if letters[start:end].strip(chr(EDGE) + APOSTROPHES)
         ]
 
-    def _part(
+    def explain_part(
         self, word: str, position: int, breaks: np.ndarray, blocked: dict[int, Cause]
     ) -> Explanation:
         text = chr(EDGE) + word + chr(EDGE)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hyphexp.errors import UserError
-from hyphexp.files import replacing
-from hyphexp.overwriting import refuse_to_overwrite
+from hyphexp.files import refuse_to_overwrite, replacing
 from hyphexp.patterns.fitting import Target, fit
 from hyphexp.patterns.formats.base import Format, Header
 from hyphexp.patterns.formats.dic import Dic

@@ -1,17 +1,18 @@
 """Trials on a Dask cluster. Each worker gets the list once, and keeps its engine."""
 
 import secrets
+import time
 from collections.abc import Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from distributed import Client, Worker, WorkerPlugin, get_worker
 
 from hyphexp.engines.base import Engine, Split
 from hyphexp.errors import UserError
-from hyphexp.search.evaluators import Outcome, Submit, run_trial
+from hyphexp.search.evaluators import EvaluatorLost, Outcome, Submit, run_trial
 from hyphexp.words.wordlist import Margins, WordList
 
 _CONNECT_SECONDS = 10
@@ -44,7 +45,7 @@ def _run_on_worker(plugin_name: str, settings: Any) -> Outcome:
 
 @contextmanager
 def on_cluster(
-    address: str, engine: Engine[Any], split: Split, largest_settings: Any
+    address: str, engine: Engine[Any], split: Split, largest_settings: Any, batch: int
 ) -> Iterator[Submit]:
     """If a worker is lost, Dask gives its trials to another."""
     try:
@@ -63,8 +64,25 @@ def on_cluster(
             ) from error
         runner = _TrialRunner(type(engine), engine.words, engine.margins, split, largest_settings)
         client.register_plugin(runner, name=name)
+        pool = ThreadPoolExecutor(batch)
         try:
-            yield partial(client.get_executor(pure=False).submit, _run_on_worker, name)
+            yield lambda settings: pool.submit(_run_on_cluster, client, name, settings)
         finally:
+            pool.shutdown(wait=False, cancel_futures=True)
             if client.status == "running":
                 client.unregister_worker_plugin(name)
+
+
+def _run_on_cluster(client: Client, plugin_name: str, settings: Any) -> Outcome:
+    """Dask's own executor never resolves a future whose scheduler has gone, so we watch."""
+    try:
+        future = client.submit(_run_on_worker, plugin_name, settings, pure=False)
+        while client.status == "running" and not future.done():
+            time.sleep(0.002)
+        if future.done():
+            outcome: Outcome = future.result()
+            return outcome
+    except Exception as error:
+        if client.status == "running" and not isinstance(error, CancelledError):
+            raise
+    raise EvaluatorLost("The Dask scheduler has gone. Continue with optimizer.resume=RUN_FOLDER.")

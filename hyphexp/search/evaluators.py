@@ -8,7 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from hyphexp.engines.base import Engine, Split
+from hyphexp.errors import UserError
 from hyphexp.evaluation.evaluate import Summary, evaluate
+
+
+class EvaluatorLost(UserError):
+    """No trial can run any more, through no fault of its own."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Generic
 import numpy as np
 
 from hyphexp.engines.base import Settings
-from hyphexp.search.evaluators import Outcome
+from hyphexp.search.evaluators import EvaluatorLost, Outcome
 from hyphexp.search.objectives import Objective
 from hyphexp.search.optimizers import History, Optimizer
 from hyphexp.search.space import Point, Space
@@ -121,6 +121,8 @@ class Search(Generic[Settings]):
     def _completed(self, trial: Trial, future: "Future[Outcome]") -> Trial:
         try:
             outcome = future.result()
+        except EvaluatorLost:
+            raise
         except Exception as error:  # One trial's failure, or its worker's, must not end the search.
             return Trial(
                 trial.number, trial.settings, trial.point, 0.0, error=str(error) or repr(error)

@@ -74,7 +74,8 @@ class MaxErrors(Objective):
 
     def shortfall(self, summary: Summary) -> str:
         wrong = 1 - summary.counts.precision
-        return f"{wrong:.3%} of the breaks are wrong, and the ceiling is {self.max_error_rate:.3%}"
+        ceiling = self.max_error_rate
+        return f"{wrong:.3%} of held-out breaks are wrong, and the ceiling is {ceiling:.3%}"
 
 
 @dataclass(frozen=True)
@@ -106,9 +107,9 @@ class MaxSize(Objective):
         )
 
     def for_share(self, share: float) -> "MaxSize":
-        nodes, size = (
-            limit and math.ceil(limit * share) for limit in (self.max_nodes, self.max_bytes)
-        )
+        # Patterns grow about as the root of the number of words.
+        limits = (self.max_nodes, self.max_bytes)
+        nodes, size = (limit and math.ceil(limit * math.sqrt(share)) for limit in limits)
         return replace(self, max_nodes=nodes, max_bytes=size)
 
     def _sizes(self, summary: Summary) -> list[tuple[str, float, int]]:

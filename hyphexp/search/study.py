@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, Generic
 
 from threadpoolctl import threadpool_limits
@@ -53,10 +53,11 @@ class Study(Generic[Settings]):
         if not all(fold.train for fold in plan.tuning.folds):
             raise UserError("A search needs protocol.folds of at least 3: it sets one aside.")
         self._engine, self._plan, self._objective, self._options = engine, plan, objective, options
+        is_patgen = isinstance(baseline, Profile)
         template: Template[Any] = (
             ProfileTemplate(baseline) if isinstance(baseline, Profile) else FieldTemplate(baseline)
         )
-        space = Space.parse(options.space)
+        space = template.fitted(Space.parse(options.space))
         if not space.free:
             raise UserError(
                 "The search space has no free dimension. Widen one, or use optimizer=none."
@@ -66,14 +67,11 @@ class Study(Generic[Settings]):
         except UserError as error:
             raise UserError(f"In the search space: {error}") from error
         # One validation tenth is soon over-fitted, but the direct engine has no time for nine.
-        cross_validate = (
-            isinstance(baseline, Profile)
-            if options.cross_validate is None
-            else options.cross_validate
-        )
+        cross_validate = is_patgen if options.cross_validate is None else options.cross_validate
         self._split = plan.cross_tuning if cross_validate and plan.cross_tuning else plan.tuning
         seeds = template.seeds() if options.seeded else []
-        share = self._split.mask(self._split.folds[0].train).mean()
+        # The direct engine keeps to a ceiling by itself, on any number of words.
+        share = self._split.mask(self._split.folds[0].train).mean() if is_patgen else 1.0
         self.search: Search[Settings] = Search(
             space,
             template,
@@ -95,7 +93,8 @@ class Study(Generic[Settings]):
             "protocol or seed": self._split.fingerprint(),
             "engine": type(self._engine).__name__,
             "profile": search.template.fingerprint(),
-            "optimizer": [self._options.name, self._options.seeded],
+            "optimizer": [self._options.name, self._options.seeded, self._options.initial_trials],
+            "optimizer.seed": search.optimizer.seed,
             "space": [asdict(dimension) for dimension in search.space.dimensions],
             "objective": {"kind": type(self._objective).__name__, **asdict(self._objective)},
         }
@@ -120,6 +119,8 @@ class Study(Generic[Settings]):
             _log.info("The space has nothing left to try after %d trials.", len(trials))
         trials.sort(key=lambda trial: trial.number)
         best, evaluation = self._winner(trials)
+        if best.number <= len(self.search.seeds):
+            _log.info("No point of the space beat trial %d, which was tried first.", best.number)
         plan = self._plan
         baseline = evaluate(self._engine, self.search.template.baseline, plan.verdict)
         old, new = (
@@ -140,30 +141,30 @@ class Study(Generic[Settings]):
             raise UserError(
                 "optimizer.scheduler needs Dask: install hyphexp with its dask extra."
             ) from error
-        return on_cluster(self._options.scheduler, self._engine, self._split, self._largest)
+        return on_cluster(
+            self._options.scheduler, self._engine, self._split, self._largest, self._options.batch
+        )
 
     def _winner(self, trials: Sequence[Trial]) -> tuple[Trial, Evaluation]:
         """The best trial that meets the ceiling, as do the patterns that it would ship."""
         scored = [(trial, trial.summary) for trial in trials if trial.summary]
         if not scored:
             raise UserError(f"Every trial failed. The first: {trials[0].error}")
-        scored.sort(key=lambda pair: -self.search.objective.score(pair[1]))
         objective = self._objective
+        scored.sort(key=lambda pair: -objective.score(pair[1]))
         for trial, summary in scored:
             if objective.excess(summary) > 1:
                 break
             evaluation = evaluate(
                 self._engine, self.search.settings_of(trial), self._plan.verdict, with_whole=True
             )
-            assert evaluation.whole is not None
-            # The shipped patterns' size, with the counts that the search saw.
-            summary = replace(Evaluation((evaluation.whole,)).summary, counts=summary.counts)
+            summary = evaluation.with_shipped_size(summary.counts)
             if objective.excess(summary) <= 1:
                 return trial, evaluation
         raise UserError(
             f"No trial meets the ceiling. At best {objective.shortfall(summary)} "
             f"(trial {trial.number}: {trial.settings}). "
-            f"Raise the ceiling, widen the space or add trials."
+            "Raise the ceiling, widen the space or add trials."
         )
 
 

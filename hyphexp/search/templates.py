@@ -10,7 +10,7 @@ from typing import Any, Generic
 from hyphexp.engines.base import Settings
 from hyphexp.engines.profile import LEVEL_FIELDS, MAX_LEVEL, Level, Profile
 from hyphexp.errors import UserError
-from hyphexp.search.space import Point, Space
+from hyphexp.search.space import Dimension, Point, Space
 
 # Twice over: careful breaks, then cheap exceptions to them. The same for every list.
 _STRICT_LEVELS = (
@@ -20,6 +20,7 @@ _STRICT_LEVELS = (
     Level(1, 9, 5, 1, 1),
 )
 _LEVEL_KEYS = (*LEVEL_FIELDS, "ratio", "threshold")
+_DERIVED_FROM = {"bad_wt": {"ratio"}, "thresh": {"threshold"}, "good_wt": {"ratio", "threshold"}}
 
 
 class Template(ABC, Generic[Settings]):
@@ -58,7 +59,19 @@ class Template(ABC, Generic[Settings]):
                 f"{space.free[0].name} must be a number. A range belongs in a search space."
             )
         self.check(space)
-        return self.settings(space.lowest)
+        settings = self.settings(space.lowest)
+        reached = self.point(settings)
+        for name, wanted in space.lowest.items():
+            values_set = [value for key, value in reached.items() if f".{key}".endswith(f".{name}")]
+            # A ratio or threshold is rounded to two digits.
+            slack = 0.06 if name.endswith(("ratio", "threshold")) else 0
+            if not any(math.isclose(value, wanted, rel_tol=slack) for value in values_set):
+                raise UserError(f"{name} cannot be {wanted} in {self.describe(self.baseline)}.")
+        return settings
+
+    def fitted(self, space: Space) -> Space:
+        """The space, less what the baseline leaves no room for."""
+        return space
 
     def check(self, space: Space) -> None:
         for dimension in space.dimensions:
@@ -108,9 +121,20 @@ class ProfileTemplate(Template[Profile]):
         return f"{self.describe(self.baseline)} from level {self.baseline.first_level} on {digest}"
 
     def seeds(self) -> list[Profile]:
-        room = MAX_LEVEL + 1 - self.baseline.first_level
-        strict = replace(self.baseline, levels=_STRICT_LEVELS[:room])
+        strict = replace(self.baseline, levels=_STRICT_LEVELS[: self._room])
         return list(dict.fromkeys([self.baseline, strict]))
+
+    def fitted(self, space: Space) -> Space:
+        def fit(axis: Dimension) -> Dimension:
+            if axis.name != "levels" or axis.low == axis.high or not self.baseline.start_patterns:
+                return axis
+            return replace(axis, low=min(axis.low, self._room), high=min(axis.high, self._room))
+
+        return Space(tuple(map(fit, space.dimensions)))
+
+    @property
+    def _room(self) -> int:
+        return MAX_LEVEL + 1 - self.baseline.first_level
 
     def _level(self, point: Point, number: int) -> Level:
         given = {
@@ -119,6 +143,12 @@ class ProfileTemplate(Template[Profile]):
             for name in (key, f"level{number}.{key}")
             if name in point
         }
+        for key, rivals in _DERIVED_FROM.items():
+            if key in given and rivals <= given.keys():
+                raise UserError(
+                    f"level {number} has both {key} and {' and '.join(sorted(rivals))}, which "
+                    "would decide it. Set one or the other to null."
+                )
         model = self.baseline.levels[min(number, len(self.baseline.levels)) - 1]
         values = asdict(model) | {key: round(given[key]) for key in LEVEL_FIELDS if key in given}
         values["pat_start"] = min(values["pat_start"], values["pat_finish"])

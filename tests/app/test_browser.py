@@ -118,6 +118,7 @@ def test_the_mlflow_ui_compares_runs_and_shows_plots(home, ui, browser, tmp_path
     )
     browser.get(table)
     until(browser, lambda: "6 matching runs" in text(browser))
+    until(browser, lambda: "trie_nodes" in text(browser))
     click(browser, "//input[@aria-label='Select all runs']")
     click(browser, "//*[self::button or self::a][normalize-space()='Compare']")
     until(browser, lambda: "Comparing 6 Runs" in text(browser))

@@ -3,6 +3,7 @@
 import csv
 import functools
 import shutil
+import subprocess
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -12,7 +13,7 @@ import pytest
 import hyphexp
 from hyphexp.datasets.download import git_blob_id
 from tests.app.stores import OWN_LIST, client, journalled, results, tracked, write_list
-from tests.support import made_up_lines, needs_patgen, run
+from tests.support import command, made_up_lines, needs_patgen, run
 
 
 def test_a_run_is_saved_tracked_and_survives_a_move(tmp_path):
@@ -36,7 +37,7 @@ def test_a_run_is_saved_tracked_and_survives_a_move(tmp_path):
 
     (logged,) = tracked(home)
     assert (logged.info.run_id, logged.info.status) == (result["run_id"], "FINISHED")
-    assert logged.info.run_name == f"{words.stem} cshyphen"
+    assert logged.info.run_name == f"cshyphen on {words.stem}"
     assert logged.data.metrics["f_score"] == result["f_score"]
     assert logged.data.params["dataset_hash"] == result["dataset_hash"]
     assert logged.inputs.dataset_inputs[0].dataset.name == words.stem
@@ -148,6 +149,22 @@ def test_a_search_is_tracked_and_its_profile_can_be_reused(tmp_path):
 def test_bad_input_gets_one_message_and_leaves_no_run(tmp_path, arguments, message):
     printed = run(*arguments, cwd=write_list(tmp_path, 20), env={"PATH": ""}, ok=False)
     assert message in printed.stderr
-    assert printed.stderr.count("Error:") == 1
+    assert printed.stderr.count("Error") == 1
     assert not results(tmp_path)
     assert not (tmp_path / "mlflow.db").exists()
+
+
+def test_a_run_keeps_to_its_own_files_and_its_folder_is_not_reused(tmp_path):
+    here = (*OWN_LIST, "hydra.run.dir=.")
+    run(*here, "protocol.folds=500", cwd=write_list(tmp_path), ok=False)
+    # Nobody reads what it prints, as with `| head`.
+    process = subprocess.Popen(command(*here), cwd=tmp_path, stdout=subprocess.PIPE)
+    process.stdout.close()
+    process.wait(200)
+    (logged,) = tracked(tmp_path)
+    uploaded = {each.path for each in client(tmp_path).list_artifacts(logged.info.run_id)}
+    assert {"patterns.pat", "result.json", "config.yaml", "plots"} <= uploaded
+    assert not {"words.wlh", "mlflow.db", "error.txt"} & uploaded
+    overrides = (tmp_path / ".hydra/overrides.yaml").read_text()
+    assert "holds a run" in run(*here, "seed=1", cwd=tmp_path, ok=False).stderr
+    assert (tmp_path / ".hydra/overrides.yaml").read_text() == overrides

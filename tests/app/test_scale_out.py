@@ -46,25 +46,31 @@ def mlflow_server(folder, port):
         yield
 
 
-def test_a_search_on_dask_outlives_a_worker_and_equals_a_local_one(tmp_path):
+def test_a_search_on_dask_outlives_a_worker_then_its_scheduler_and_equals_a_local_one(tmp_path):
     port = free_port()
     address = f"tcp://127.0.0.1:{port}"
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = ["dask", "worker", address, "--nthreads", 1, "--no-nanny", *loopback]
     search = [*OWN_LIST, "optimizer=gp", "optimizer.trials=40", "optimizer.batch=4"]
     with (
-        service(tmp_path, "dask", "scheduler", "--port", port, *loopback),
+        service(tmp_path, "dask", "scheduler", "--port", port, *loopback) as scheduler,
         service(tmp_path, *worker) as doomed,
         service(tmp_path, *worker),
     ):
         wait_until(lambda: is_listening(port))
         driver = subprocess.Popen(
-            command(*search, f"optimizer.scheduler={address}"), cwd=write_list(tmp_path, 5000)
+            command(*search, f"optimizer.scheduler={address}"),
+            cwd=write_list(tmp_path, 5000),
+            stderr=subprocess.PIPE,
+            text=True,
         )
         wait_until(lambda: len(journalled(tmp_path)) > 12 or driver.poll() is not None)
         doomed.kill()
-        assert len(journalled(tmp_path)) < 40
-        assert driver.wait(200) == 0
+        wait_until(lambda: len(journalled(tmp_path)) > 22 or driver.poll() is not None)
+        scheduler.kill()
+        assert "optimizer.resume=RUN_FOLDER" in driver.communicate(timeout=100)[1]
+    (interrupted,) = tmp_path.glob("outputs/2*/*")
+    run(*search, f"optimizer.resume={interrupted}", cwd=tmp_path)
     remote = journalled(tmp_path)
     run(*search, cwd=tmp_path)
 
@@ -72,7 +78,7 @@ def test_a_search_on_dask_outlives_a_worker_and_equals_a_local_one(tmp_path):
         return sorted((trial["number"], trial["settings"], trial["score"]) for trial in trials)
 
     assert outcomes(remote) == outcomes(journalled(tmp_path))
-    assert len(tracked(tmp_path, "trial")) == 80
+    assert [each.info.status for each in tracked(tmp_path)] == ["FAILED", "FINISHED", "FINISHED"]
 
 
 def test_launchers_log_to_a_server_that_comes_and_goes(tmp_path):

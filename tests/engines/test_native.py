@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -104,10 +105,12 @@ def test_index_runs_are_the_ngrams_in_order(lines, depth):
             ngram = text[position : position + length]
             if len(ngram) == length and "\0" not in ngram[1:-1]:
                 expected.setdefault(ngram, set()).add(position)
-        found = [
-            set(index.order[start:end].tolist())
-            for start, end in zip(*index.runs(length), strict=True)
-        ]
+        opens, fits = (
+            np.unpackbits(bits[length].view(np.uint8), bitorder="little")
+            for bits in (index.opens, index.fits)
+        )
+        runs = pairwise(np.flatnonzero(opens))
+        found = [set(index.order[start:end].tolist()) for start, end in runs if fits[start]]
         assert found == [expected[ngram] for ngram in sorted(expected)]
 
 

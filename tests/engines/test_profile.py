@@ -31,6 +31,8 @@ def test_a_profile_reads_alike_however_it_is_saved(tmp_path, content):
         ("1 3 1 5 1\n3 2 1 1 1\n", "line 2: pat_finish must be from 3 to 15"),
         ("1 3 1 5 0\n", "thresh must be from 1"),
         ("thresh good_wt bad_wt pat_start pat_finish\n1 1 1 1 3\n", "in the order"),
+        ("start finish bad good threshold\n1 3 5 1 1\n", "in the order"),
+        ("start=1 finish=3 good=1 bad=5 thresh=1\n1 3 1 5 1\n", "line 1: write five"),
         ("1 3 1 5 1\n" * 10, "Levels must be from 1 to 9"),
         ("# nothing\n", "at least one level"),
     ],

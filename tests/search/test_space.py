@@ -8,6 +8,7 @@ from hyphexp.engines.direct.settings import DirectSettings
 from hyphexp.engines.presets import preset
 from hyphexp.errors import UserError
 from hyphexp.evaluation.evaluate import Summary
+from hyphexp.patterns.patternset import PatternSet
 from hyphexp.patterns.scoring import Counts
 from hyphexp.search.objectives import FTrie, MaxErrors, MaxSize
 from hyphexp.search.space import Space
@@ -57,6 +58,7 @@ def test_the_direct_engines_space_sets_its_fields():
         ({"bad_wt": float("nan")}, "write a number"),
         ({"level1": {"bad_weight": 1}}, "no setting 'level1.bad_weight'"),
         ({"pat_finish": {"low": 1, "high": 16}}, "pat_finish must be"),
+        ({"bad_wt": 7, "level1": {"ratio": 3}}, "both bad_wt and ratio"),
         ({"levels": 10}, "at most 9"),
     ],
 )
@@ -87,3 +89,17 @@ def test_any_result_under_a_ceiling_beats_any_over_it():
     ):
         assert objective.score(poor) > objective.score(large)
         assert "the ceiling is" in objective.shortfall(large)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"level5": {"bad_wt": 7}}, {"level1": {"pat_start": 5}}, {"bad_wt": 2.5}, {"ratio": -3}],
+)
+def test_a_change_that_would_not_hold_is_refused(change):
+    with pytest.raises(UserError, match="cannot be"):
+        TEMPLATE.changed(change)
+
+
+def test_the_space_leaves_room_for_start_patterns():
+    template = ProfileTemplate(preset("base").starting_from(PatternSet.parse(["a4b"])))
+    assert template.settings(template.fitted(SPACE).highest).last_level == 9

@@ -9,6 +9,7 @@ from hyphexp.conf_files import read_conf
 from hyphexp.engines.native import NativeEngine
 from hyphexp.engines.presets import preset
 from hyphexp.errors import UserError
+from hyphexp.evaluation.evaluate import evaluate
 from hyphexp.evaluation.protocols import make_plan
 from hyphexp.search.journal import Journal, append_trial
 from hyphexp.search.objectives import FTrie, MaxErrors, MaxSize
@@ -98,12 +99,20 @@ def test_the_shipped_patterns_keep_to_a_size_ceiling():
     assert 0 < result.evaluation.whole.patterns.byte_size <= free - 20
 
 
+def test_a_search_ends_no_lower_than_a_baseline_that_just_fits():
+    size = evaluate(
+        NativeEngine(PLAN.words, PLAN.margins), preset("cshyphen"), PLAN.verdict, with_whole=True
+    ).whole.trie_nodes
+    result = study(objective=MaxSize(max_nodes=size)).run()
+    assert result.best.summary.counts.f_score() >= result.trials[0].summary.counts.f_score()
+
+
 def test_an_unreachable_ceiling_is_said():
     with pytest.raises(
         UserError, match=r"No trial meets the ceiling.* trie nodes, and the ceiling is 10 "
     ):
         study(objective=MaxSize(max_nodes=10)).run()
-    with pytest.raises(UserError, match="of the breaks are wrong"):
+    with pytest.raises(UserError, match="breaks are wrong"):
         study(objective=MaxErrors(max_error_rate=1e-9), trials=1).run()
 
 

@@ -14,8 +14,7 @@ from hyphexp.app.commands.list_arguments import (
 from hyphexp.datasets.load import load_dataset
 from hyphexp.datasets.spec import input_files
 from hyphexp.errors import UserError
-from hyphexp.files import write_text
-from hyphexp.overwriting import refuse_to_overwrite
+from hyphexp.files import refuse_to_overwrite, write_text
 from hyphexp.words.cleaning import choose_distinct, merge_subsets, word_keys
 from hyphexp.words.readers import format_by_extension
 from hyphexp.words.translate import translate_text

@@ -18,7 +18,7 @@ from hyphexp.errors import UserError
 from hyphexp.evaluation.lint import CHECKS, Finding, find_faults
 from hyphexp.evaluation.suspects import MIN_WORDS, Suspect, find_suspects
 from hyphexp.files import write_text
-from hyphexp.machine import available_cores
+from hyphexp.machine import thread_count
 from hyphexp.words.languages import has_frequencies
 from hyphexp.words.wordlist import Margins
 
@@ -81,7 +81,7 @@ def _suspects(dataset: Dataset, arguments: argparse.Namespace) -> list[Suspect]:
     if len(dataset.words) < MIN_WORDS:
         _note(f"Suspect words were not looked for: that takes {MIN_WORDS} words or more.")
     margins = Margins(arguments.left_min, arguments.right_min)
-    suspects = find_suspects(dataset.words, margins, available_cores())
+    suspects = find_suspects(dataset.words, margins, thread_count(None))
     unconfirmed = [found for found in suspects if found.listed not in dataset.corrected]
     return unconfirmed[: arguments.suspects]
 

@@ -5,6 +5,7 @@ import os
 import socket
 import sys
 
+from hyphexp.app.tracking.view import EXPERIMENT_TAGS, table_url
 from hyphexp.errors import UserError
 
 _HOST = "127.0.0.1"
@@ -24,15 +25,16 @@ def run(arguments: argparse.Namespace) -> int:
     from hyphexp.app.tracking import store
     from hyphexp.app.tracking.logbook import caught_up_client
 
-    caught_up_client()
+    experiments = caught_up_client().search_experiments()
     uri = store.server_uri() or store.database_uri()
     if uri.startswith(("http://", "https://")):
         print("These runs are on the server that MLFLOW_TRACKING_URI names. Open it in a browser.")
         return 0
-    print(
-        f"The runs will be at http://{_HOST}:{arguments.port} in a few seconds. Ctrl-C stops.",
-        flush=True,
-    )
+    address = f"http://{_HOST}:{arguments.port}"
+    for experiment in experiments:
+        if EXPERIMENT_TAGS.keys() <= experiment.tags.keys():
+            print(f"{experiment.name}: {table_url(address, experiment.experiment_id)}")
+    print(f"The UI will be at {address} in a few seconds. Ctrl-C stops it.", flush=True)
     # By default MLflow starts sixteen processes, which take 3 GB.
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
     os.environ["MLFLOW_BACKEND_STORE_URI"] = uri

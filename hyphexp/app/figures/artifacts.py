@@ -62,11 +62,11 @@ def read_sample(config: Config) -> str | None:
 
 def _statistics(dataset: Dataset) -> dict[str, object]:
     """What `hyphexp stats` prints. The jobs of a multirun describe each list once."""
-    from hyphexp.app.commands import stats
+    from hyphexp.app.commands.stats import list_row
 
     key = dataset.name, dataset.words.content_hash
     if key not in _described:
-        _described[key] = dict(zip(stats._HEADER, stats._row(dataset), strict=True))
+        _described[key] = list_row(dataset)
     return _described[key]
 
 

@@ -28,7 +28,7 @@ def draw_plots(
         elif with_run:
             figures["sizes"] = _sizes(result["front"] + result["folds"][:1])
         for name, figure in figures.items():
-            written.append(folder.path / "plots" / f"{name}.{file_format}")
+            written.append(folder.claim(f"plots/{name}.{file_format}"))
             canvas.save(figure, written[-1])
     return written
 

@@ -9,9 +9,7 @@ from hyphexp.app.report.fronts import front_image, symbols
 from hyphexp.app.report.ranking import Row, Section
 from hyphexp.app.report.runs import TrackedRun
 from hyphexp.app.report.sheets import list_table
-
-# By itself the UI opens its pages for language models, and trials fill its first page of runs.
-_TABLE_VIEW = "workflowType=machine_learning&searchFilter=" + quote("tags.kind != 'trial'")
+from hyphexp.app.tracking.view import table_url
 
 
 def report_page(sections: Sequence[Section], summary: str, ui_url: str) -> str:
@@ -24,10 +22,7 @@ def report_page(sections: Sequence[Section], summary: str, ui_url: str) -> str:
         return f"{ui_url}/#/compare-runs?runs={quote(runs)}&experiments={quote(experiments)}"
 
     runs = (cell.run for section in sections for row in section.rows for cell in row.cells)
-    experiments = {
-        run.experiment: f"{ui_url}/#/experiments/{run.experiment_id}/runs?{_TABLE_VIEW}"
-        for run in runs
-    }
+    experiments = {run.experiment: table_url(ui_url, run.experiment_id) for run in runs}
     return render(
         "report.html",
         sections=sections,

@@ -1,7 +1,7 @@
 """What MLflow gets of a run's folder. Each step can be repeated, so a broken one is redone."""
 
 import json
-import sqlite3
+import logging
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -16,10 +16,10 @@ from hyphexp.errors import UserError
 # isort: split
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run
-from mlflow.exceptions import MlflowException
 
 _MAX_VALUE_LENGTH = 6_000
 _KEY_TAG = "run_key"
+_HYDRA_CONFIG = ".hydra/config.yaml"
 # The lists in result.json, and the prefix of the metrics that take their rows as steps.
 _SERIES = {"folds": "fold", "level_counts": "level", "front": "front"}
 _TRIAL_CONTEXT = ("dataset", "engine", "optimizer", "protocol")
@@ -81,9 +81,18 @@ class Logbook:
                 ):
                     self.client.set_terminated(run.info.run_id, "KILLED")
 
-    def settle_all(self) -> None:
+    def settle_all(self) -> list[str]:
+        """Say what could not be logged. One damaged folder must not hold up the others."""
+        problems = []
         for note in outbox.notes():
-            self.settle(note)
+            try:
+                self.settle(note)
+            except Exception as error:
+                problems.append(
+                    f"MLflow does not have the run that {note} names: {store.one_line(error)} "
+                    "Delete that file to stop trying."
+                )
+        return problems
 
     def _finish(self, folder: RunFolder) -> None:
         run = self.begin(folder)
@@ -98,15 +107,12 @@ class Logbook:
             self.client.log_batch(
                 run.run_id, list(_result_metrics(result, run.description.started_ms))
             )
-        for path in sorted(folder.path.rglob("*")):
-            parts = path.relative_to(folder.path).parts
-            if path.is_file() and (
-                parts == (".hydra", "config.yaml")
-                or not any(part.startswith(".") for part in parts)
-            ):
-                self.client.log_artifact(
-                    run.run_id, str(path), "/".join(parts[:-1]).removeprefix(".hydra") or None
-                )
+        for name in folder.own_files():
+            self.client.log_artifact(
+                run.run_id, str(folder.path / name), name.rpartition("/")[0] or None
+            )
+        if folder.has(_HYDRA_CONFIG):
+            self.client.log_artifact(run.run_id, str(folder.path / _HYDRA_CONFIG))
         if folder.has(RESULT):
             self.client.set_terminated(run.run_id, "FINISHED")
         del self._open[folder]
@@ -158,10 +164,11 @@ def caught_up_client() -> MlflowClient:
     """A client for reading, once the runs that ended unlogged have been logged."""
     logbook = Logbook()
     try:
-        logbook.settle_all()
         logbook.client.search_experiments(max_results=1)
-    except (MlflowException, sqlite3.Error) as error:
+    except Exception as error:  # MLflow passes on those of SQLAlchemy and its drivers.
         raise UserError(f"Cannot open MLflow's store: {store.one_line(error)}") from error
+    for problem in logbook.settle_all():
+        logging.getLogger(__name__).warning("Warning: %s", problem)
     return logbook.client
 
 

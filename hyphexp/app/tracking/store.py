@@ -12,6 +12,7 @@ from urllib.parse import quote
 import platformdirs
 from filelock import FileLock
 
+from hyphexp.app.tracking.view import EXPERIMENT_TAGS
 from hyphexp.files import replacing
 
 # MLflow reads these as it loads. Its default retries would hold a finished run for minutes.
@@ -43,7 +44,7 @@ def database_uri(path: Path = DATABASE) -> str:
 
 def one_line(error: Exception) -> str:
     """MLflow's message, shortened, and without any password in an address."""
-    return re.sub(r"://[^/@ ]+@", "://", " ".join(str(error).split()))[:300] or repr(error)
+    return re.sub(r"://[^/ ]+@", "://", " ".join(str(error).split()))[:300] or repr(error)
 
 
 def open_client() -> MlflowClient:
@@ -65,10 +66,7 @@ def experiment_id(client: MlflowClient, name: str) -> str:
     if experiment is None:
         location = None if server_uri() else _artifact_root()
         try:
-            # The tag makes the UI open on the table of runs, not on traces.
-            return client.create_experiment(
-                name, location, {"mlflow.experimentKind": "custom_model_development"}
-            )
+            return client.create_experiment(name, location, EXPERIMENT_TAGS)
         except MlflowException:
             if (experiment := client.get_experiment_by_name(name)) is None:  # Else another run won.
                 raise

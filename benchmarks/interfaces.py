@@ -1,0 +1,153 @@
+"""Every feature through every interface, on a tiny, a usual and a ten-times list.
+
+The lists are the words of wordfreq, labelled by Pyphen, in languages that nothing was tuned on.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import support
+from hyphexp.files import write_text
+
+LANGUAGES = ("pl", "es", "it", "sv", "nl", "pt")
+SIZES = {"Tiny": 1_000, "Usual": 150_000, "Ten times": 1_500_000}
+OWN_LIST = ["dataset=file", "dataset.path=words.wlh"]
+PATTERNS = ["-p", "outputs/first"]
+API = "import hyphexp as h; words = h.read_list('words.wlh'); "
+
+COMMANDS = {
+    "A run, in a fresh folder": [*OWN_LIST, "hydra.run.dir=outputs/first"],
+    "A run, profile=wortliste8": [*OWN_LIST, "profile=wortliste8"],
+    "A run, protocol=paper": [*OWN_LIST, "protocol=paper"],
+    "A multirun of four profiles": ["-m", *OWN_LIST, "profile=base,cshyphen,wortliste,wortliste8"],
+    "A search of 30 trials": [
+        *OWN_LIST,
+        "optimizer=gp",
+        "optimizer.trials=30",
+        "hydra.run.dir=outputs/search",
+    ],
+    "engine=direct protocol=holdout": [*OWN_LIST, "engine=direct", "protocol=holdout"],
+    "plot": ["plot", "outputs/search"],
+    "report": ["report", "-o", "report"],
+    "stats": ["stats", "words.wlh"],
+    "convert": ["convert", "words.wlh", "-o", "converted.wlh", "--disambiguate"],
+    "lint": ["lint", "words.wlh"],
+    "hyphenate": ["hyphenate", *PATTERNS, "text.txt"],
+    "explain --words": ["explain", *PATTERNS, "tabela", "--words", "words.wlh"],
+    "diff": ["diff", "pyphen:pl", "outputs/first", "--words", "words.wlh"],
+    "export --words": [
+        "export",
+        *PATTERNS,
+        "--language",
+        "pl",
+        "--words",
+        "words.wlh",
+        "-o",
+        "shipped",
+    ],
+}
+SCRIPTS = {
+    "API: read_list": API,
+    "API: and train": API + "h.train(words)",
+    "API: and cross_validate": API + "h.cross_validate(words)",
+    "API: and tune, 30 trials": API + "h.tune(words, trials=30)",
+    "API: hyphenate_words": "import hyphexp as h; h.Hyphenator(h.read_patterns('outputs/first'))"
+    ".hyphenate_words(open('text.txt', encoding='utf-8').read().split())",
+}
+
+
+def scaling(shared: Path) -> None:
+    """The default list, and ten times its words: each also with nine other first syllables."""
+    words = support.load(support.DEFAULT_LIST, shared).words.marked()
+    generator = np.random.default_rng(0)
+    starts = [word.partition("-")[0] for word in words]
+    larger = words + [
+        f"{starts[other]}-{word.partition('-')[2] or word}"
+        for _ in range(9)
+        for word, other in zip(words, generator.permutation(len(words)), strict=True)
+    ]
+    rows = []
+    with support.scratch_folder() as folder:
+        for lines in (words, larger):
+            write_text(folder / "words.wlh", "\n".join(lines))
+            run = ["dataset=file", f"dataset.path={folder / 'words.wlh'}"]
+            rows.append([len(lines), support.time_command(*run), support.peak_gigabytes(*run)])
+    rows.append([large / small for small, large in zip(*rows, strict=True)])
+    labelled = zip(["The default list, as a file", "Ten times", "Ratio"], rows, strict=True)
+    table = [
+        [name, f"{count:,.0f}", f"{seconds:.1f}", f"{peak:.2f}"]
+        for name, (count, seconds, peak) in labelled
+    ]
+    for profile in ("cshyphen", "wortliste8"):
+        seconds, peak = (
+            measure(f"profile={profile}")
+            for measure in (support.time_command, support.peak_gigabytes)
+        )
+        table.append(
+            [f"The default list, {profile}", f"{len(words):,}", f"{seconds:.1f}", f"{peak:.2f}"]
+        )
+    support.print_table(["Run", "Lines", "Seconds", "Peak, GB"], table)
+
+
+def start_up() -> None:
+    with support.scratch_folder() as folder:
+        empty = {
+            "NUMBA_CACHE_DIR": str(folder / "kernels"),
+            "XDG_CACHE_HOME": str(folder / "cache"),
+        }
+        rows = {
+            "The very first hyphexp: compiling, building the default list": support.time_python(
+                ["-m", "hyphexp"], folder, **empty
+            ),
+            "--help": support.time_command("--help"),
+            "import hyphexp": support.time_python(["-c", "import hyphexp"], folder),
+        }
+    support.print_table(
+        ["Start", "Seconds"], [[name, f"{seconds:.2f}"] for name, seconds in rows.items()]
+    )
+
+
+def features(shared: Path, skipped: list[str]) -> None:
+    words = [
+        word
+        for language in LANGUAGES
+        for word in support.load(f"{language}_bootstrap", shared).words.marked()
+    ]
+    jobs = {name: ["-m", "hyphexp", *command] for name, command in COMMANDS.items()}
+    jobs |= {name: ["-c", script] for name, script in SCRIPTS.items()}
+    times: dict[str, list[str]] = {
+        name: [] for name in jobs if not any(part in name for part in skipped)
+    }
+    # The first round is not reported: it compiles the kernels.
+    for count in (1_000, *SIZES.values()):
+        lines = words[:count]
+        with support.scratch_folder() as folder:
+            write_text(folder / "words.wlh", "\n".join(lines))
+            plain = [line.replace("-", "") for line in lines]
+            write_text(
+                folder / "text.txt",
+                "\n".join(" ".join(plain[at : at + 10]) + "." for at in range(0, count, 10)),
+            )
+            for name, seconds in times.items():
+                statuses = (0, 1) if name == "lint" else (0,)
+                seconds.append(f"{support.time_python(jobs[name], folder, statuses):.1f}")
+    header = ["Seconds", *(f"{size}, {count:,}" for size, count in SIZES.items())]
+    support.print_table(header, [[name, *seconds[1:]] for name, seconds in times.items()])
+
+
+def main() -> None:
+    parser = support.argument_parser(__doc__)
+    parser.add_argument(
+        "--skip", nargs="+", default=[], help="parts of rows' names; scaling; start"
+    )
+    arguments = parser.parse_args()
+    features(arguments.shared, arguments.skip)
+    if "scaling" not in arguments.skip:
+        scaling(arguments.shared)
+    if "start" not in arguments.skip:
+        start_up()
+
+
+if __name__ == "__main__":
+    main()

@@ -6,7 +6,6 @@ byte moves towards the one at which the patterns just fill their ceiling.
 """
 
 from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
 
@@ -19,14 +18,13 @@ from hyphexp.patterns.scoring import f_score
 
 _FIRST_ROUND = (1.0, 0.85, 0.7, 0.55, 0.4, 0.25, 0.1, 0.0, 0.0)  # the heat of each sweep
 _LATER_ROUND = (0.55, 0.35, 0.15, 0.0, 0.0)
-_LATER_ROUNDS = 4
+_LATER_ROUNDS, _LATER_ROUNDS_WITHOUT_CEILING = 4, 2
 _HOT_BAD, _HOT_SIZE, _HOT_NOISE = 1 / 12, 16.0, 1.5
 _LANDING_SWEEPS = 3
 _FRONT_STRIDE = 2.5  # between the prices of neighbouring points
 _SMALLEST_FRONT_NODES = 50
-_ODD = 1.3
-_MARGIN = 1.1
-_PRUNE = 0.1
+# New words hold bad breaks that the sample lacks, so these two cost a little more.
+_ODD_VALUE_GAINS, _BAD_MARKUP = 1.3, 1.1
 
 
 class Annealer:
@@ -38,17 +36,20 @@ class Annealer:
         self._settings, self._random = settings, random
         self._ceilings = settings.room(sample.words.alphabet)
         self._all_breaks = float(sample.pro.sum(dtype=np.float64))
-        self._f = 0.99
+        self._f = 0.99  # a guess, until the first round measures it
         # No pattern set loses less than a free choice at every gap. Prices scale with that loss.
         least_loss = np.minimum(sample.pro, self._bad_price * sample.contra).sum(dtype=np.float64)
         self._prices = 0.4 * least_loss / np.maximum(self._ceilings, 1)
-        least_gain = max(_PRUNE * self._prices[0], settings.min_gain)
+        least_gain = max(self._prices[0] / 10, settings.min_gain)
         self._descent = Descent(
             Forest.grow(sample, settings.max_length, self._bad_price, least_gain)
         )
 
     def fit(self) -> PatternSet:
-        for heats in (_FIRST_ROUND, *[_LATER_ROUND] * _LATER_ROUNDS):
+        later = (
+            _LATER_ROUNDS if np.isfinite(self._ceilings).any() else _LATER_ROUNDS_WITHOUT_CEILING
+        )
+        for heats in (_FIRST_ROUND, *[_LATER_ROUND] * later):
             self._round(heats)
             self._reprice(np.clip(self._loads(), 1 / 4, 4) ** 1.2)
         return self._land()
@@ -70,7 +71,7 @@ class Annealer:
 
     @property
     def _bad_price(self) -> float:
-        return _MARGIN * self._settings.caution * self._f / self._break_worth
+        return _BAD_MARKUP * self._settings.caution * self._f / self._break_worth
 
     @property
     def _least_node_price(self) -> float:
@@ -86,7 +87,7 @@ class Annealer:
         self._prices = np.maximum(self._prices, least) * factors
 
     def _dots(self) -> list[int]:
-        return self._random.permutation(self._settings.max_length).tolist()
+        return self._random.permutation(len(self._descent.forest.trees)).tolist()
 
     def _round(self, heats: tuple[float, ...]) -> None:
         for heat in heats:
@@ -100,20 +101,24 @@ class Annealer:
         node = max(self._prices[0], self._least_node_price) * _HOT_SIZE**heat
         byte = self._prices[1] * _HOT_SIZE**heat
         bad = self._bad_price * _HOT_BAD**heat
-        prices = Prices(bad, node, byte, _ODD * self._settings.min_gain, _HOT_NOISE * heat)
+        prices = Prices(
+            bad, node, byte, _ODD_VALUE_GAINS * self._settings.min_gain, _HOT_NOISE * heat
+        )
         self._descent.step(dot, prices, self._random)
 
     def _land(self) -> PatternSet:
         """Nudge the prices after every step, and keep the fullest set that fits."""
-        best, best_load = None, -1.0
-        for sweep in count(1):
-            for dot in self._dots():
-                loads = self._loads()
-                if best_load <= loads.max() <= 1:
-                    best, best_load = self._descent.patterns(), loads.max()
-                if best is not None and (sweep > _LANDING_SWEEPS or not best_load):
-                    return best
-                nudge = 1.02 ** max(1, sweep - _LANDING_SWEEPS)
-                self._reprice(np.where(loads > 1, nudge, 1 / nudge))
-                self._step(dot, 0)
-        raise AssertionError
+        best, best_load, steps = None, 0.0, 0
+        dots = self._dots()
+        while True:
+            loads = self._loads()
+            if best_load <= loads.max() <= 1:
+                best, best_load = self._descent.patterns(), loads.max()
+            overtime = steps // len(dots) - _LANDING_SWEEPS
+            if best is not None and (overtime >= 0 or np.isinf(self._ceilings).all()):
+                return best
+            # Prices that rise ever faster end in the empty set, which always fits.
+            nudge = 1.02 ** max(1, 1 + overtime)
+            self._reprice(np.where(loads > 1, nudge, 1 / nudge))
+            self._step(dots[steps % len(dots)], 0)
+            steps += 1

@@ -22,7 +22,7 @@ SHAPES = np.array(
 _COUNT_BITS = 18
 _MAX_COUNT = (1 << _COUNT_BITS) - 1
 _FINGERPRINT = -1 << 2 * _COUNT_BITS
-_MAX_TABLE_BITS = 26
+_TABLE_BITS = 16, 26  # the fewest and the most
 _PROBES = 16  # a context that finds no room within so many entries goes uncounted
 MIXER = np.uint64(0x2545F4914F6CDD1D)  # unsigned: Numba leaves signed overflow undefined
 _BATCH = 256
@@ -31,7 +31,7 @@ _LOGARITHMS = 0.4 * np.log1p(2 * np.arange(_MAX_COUNT + 1, dtype=np.float32))
 
 class ContextCounts:
     def __init__(self, words: WordList, gaps: np.ndarray) -> None:
-        bits = min((len(gaps) * len(SHAPES) // 2).bit_length(), _MAX_TABLE_BITS)
+        bits = int(np.clip((len(gaps) * len(SHAPES)).bit_length(), *_TABLE_BITS))
         self._table = np.zeros((1 << bits) + _PROBES, np.int64)
         for batch in np.array_split(gaps, len(gaps) // _BATCH + 1):
             hashes = _hash(letters_around(words.text, batch), SHAPES)
@@ -96,7 +96,11 @@ def _add(table: np.ndarray, hashes: np.ndarray, breaks: np.ndarray) -> None:
     for number in range(len(hashes)):
         _find(table, hashes[number], slots)
         shift = 0 if breaks[number] else _COUNT_BITS
-        for at, slot in enumerate(slots):
+        for at in range(len(slots)):
+            if (table[slots[at]] ^ hashes[number, at]) & _FINGERPRINT:
+                # The entry was free, but another context of this gap may have taken it.
+                _find(table, hashes[number, at : at + 1], slots[at : at + 1])
+            slot = slots[at]
             if slot < len(table) - 1 and table[slot] >> shift & _MAX_COUNT < _MAX_COUNT:
                 counts = (table[slot] & ~_FINGERPRINT) + (1 << shift)
                 table[slot] = hashes[number, at] & _FINGERPRINT | counts

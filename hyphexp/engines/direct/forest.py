@@ -12,11 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from hyphexp.engines.direct.bits import unpack
-from hyphexp.engines.direct.sample import REAL_WEIGHT, Sample
+from hyphexp.engines.direct.sample import Sample
 from hyphexp.engines.index import NgramIndex
 from hyphexp.kernel import kernel
 
 _LENGTH_BITS = 4
+_LEAST_SUPPORT = 2.0  # the weight of a pattern's gaps: one made-up gap is too little
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Forest:
     @classmethod
     def grow(cls, sample: Sample, depth: int, bad_cost: float, min_gain: float) -> "Forest":
         """Leave out the patterns that could not gain `min_gain` over their prefixes."""
+        depth = min(depth, len(sample.words.text))
         index = NgramIndex.build(sample.words, depth)
         count = len(index.order)
         shared, reach = np.zeros((2, count), np.uint8)
@@ -54,7 +56,8 @@ class Forest:
             _grow(index.order, shared, reach, numbers, *stakes, dot, min_gain)
             for dot in range(depth)
         ]
-        keys = np.unique(np.concatenate([keys for _, keys, _ in grown]))
+        keys = np.sort(np.concatenate([keys for _, keys, _ in grown]))
+        keys = keys[np.append(True, keys[1:] != keys[:-1])]  # far quicker than np.unique
         trees = tuple(
             Tree(parents, np.searchsorted(keys, own).astype(np.int32), leaves)
             for parents, own, leaves in grown
@@ -101,7 +104,7 @@ def _grow(
             contra += ranked[end, 1]
             end += 1
         node = path[length - 1]
-        supported = pro + contra >= REAL_WEIGHT
+        supported = pro + contra >= _LEAST_SUPPORT
         contra *= bad_cost
         if reach[start] >= length and supported and max(pro, contra) > min_gain:
             parents.append(node)

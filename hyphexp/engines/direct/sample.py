@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from hyphexp.engines.direct.inventor import invent
+from hyphexp.engines.direct.recipe import Recipe
 from hyphexp.engines.direct.teacher import Teacher
 from hyphexp.words.alphabet import EDGE
 from hyphexp.words.wordlist import Margins, WordList
 
-REAL_WEIGHT = 2.0  # of a gap in one of the lighter real words; a made-up gap weighs about 1
 _CONFIDENCE_BOUNDS = (1 / (1 + np.exp(-np.arange(-9, 10)))).astype(np.float32)
 _CALIBRATION_GAPS = 500_000
-_THIN = 0
+# Of the made-up gaps that are plainly no break, one in so many stands for all.
+_PLAIN_CHANCE, _THINNING = 1e-3, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,24 +27,26 @@ class Sample:
 
     @classmethod
     def draw(
-        cls, words: WordList, margins: Margins, size: int, lessons: int, random: np.random.Generator
+        cls, words: WordList, margins: Margins, recipe: Recipe, random: np.random.Generator
     ) -> "Sample":
-        """Add about `size` letters of made-up words."""
         gaps = training_gaps(words, margins)
-        made = _unmarked(words, invent(words, size, random))
-        made_gaps = np.flatnonzero(margins.allowed_gaps(made.edges)).astype(np.int32)
-        teacher = Teacher(words, gaps, lessons, random)
+        made = _unmarked(words, invent(words, recipe.letters, recipe.discounts, random))
+        made_gaps = training_gaps(made, margins)
+        teacher = Teacher(words, gaps, recipe.lessons(len(gaps)), random)
         chances = teacher.probabilities(made, made_gaps)
-        held_out = teacher.probabilities(words, random.permutation(gaps)[:_CALIBRATION_GAPS])
-        del teacher
-        made_weights = _matching_weights(chances, held_out)
-        if _THIN:
-            easy = chances < _THIN
-            keep = ~easy | (random.random(len(easy), np.float32) < 0.25)
-            made_weights[easy] *= 4
-            made_weights, chances, made_gaps = made_weights[keep], chances[keep], made_gaps[keep]
+        made_weights = np.ones_like(chances)
+        if recipe.tight:
+            held_out = teacher.probabilities(words, random.permutation(gaps)[:_CALIBRATION_GAPS])
+            made_weights = _matching_weights(chances, held_out)
+        del teacher  # its table is large
+        plain = chances < _PLAIN_CHANCE
+        made_weights[plain] *= _THINNING
+        kept = ~plain | (random.integers(_THINNING, size=len(plain), dtype=np.uint8) == 0)
+        made_gaps, chances, made_weights = made_gaps[kept], chances[kept], made_weights[kept]
         weights = words.position_weights()[gaps]
-        weights = REAL_WEIGHT * (weights / np.quantile(weights, 0.1, method="lower"))
+        # The lighter real words set the scale, so only the ratios of the weights matter.
+        lighter = np.quantile(weights, 0.1, method="lower")
+        weights = recipe.real_weight(len(gaps)) * (weights / lighter)
         weights = np.concatenate([weights, made_weights], dtype=np.float32)
         pro = weights * np.concatenate([words.breaks[gaps], chances])
         return cls(

@@ -21,16 +21,12 @@ from hyphexp.patterns.reading import read_patterns
 from hyphexp.search.journal import Journal
 
 LIST = "dataset=uk_wiktionary_2025"
-# Each with roughly the seconds that it takes.
 JOBS = {
-    "first run": ([LIST], 2.5),
-    "run": ([LIST], 2.0),
-    "download": (["dataset=cs_ujc"], 1.2),
-    "search": ([LIST, "optimizer=gp", "optimizer.trials=40"], 5.0),
-    "export": (
-        ["export", "-p", "pyphen:cs", "--format", "all", "--language", "cs", "-o", "shipped"],
-        1.0,
-    ),
+    "run": [LIST],
+    "first run": [LIST],
+    "download": ["dataset=cs_ujc"],
+    "search": [LIST, "optimizer=gp", "optimizer.trials=40"],
+    "export": ["export", "-p", "pyphen:cs", "--language", "cs", "-o", "shipped"],
 }
 WAYS = ("Ctrl-C", "SIGTERM", "kill -9", "kill -9 of every process")
 
@@ -53,7 +49,9 @@ def kill(pid: int, way: str) -> list[psutil.Process]:
 
 def faults(folder: Path, finished: set[Path], exported: dict[str, bytes]) -> list[str]:
     """What is wrong in a working folder, after one more run has caught up on its tracking."""
-    found = [f"{path} is lost" for path in finished if folder in path.parents and not path.exists()]
+    found = [
+        f"{path} is lost" for path in finished if folder == path.parents[3] and not path.exists()
+    ]
     with contextlib.closing(sqlite3.connect(folder / "mlflow.db")) as database:
         if database.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             found.append("the store is damaged")
@@ -107,18 +105,21 @@ def main() -> None:
     }
     landed, slowest, found, finished = Counter(), Counter(), [], set()
     with support.scratch_folder() as root:
-        support.time_python(["-m", "hyphexp", *JOBS["export"][0]], root)
+        # Running each job whole tells how long it takes, and leaves results to be kept.
+        seconds = {
+            job: support.time_python(["-m", "hyphexp", *command], root, **environment)
+            for job, command in JOBS.items()
+        }
         exported = {path.name: path.read_bytes() for path in root.glob("shipped/*")}
-        folders = [root / "main"]
+        folders = [root]
         while landed.total() < arguments.kills:
             job, way = generator.choice(list(JOBS)), generator.choice(WAYS)
             folder = folders[0]
             if job in ("first run", "download"):
                 folders.append(folder := root / str(len(folders)))
             folder.mkdir(exist_ok=True)
-            command, seconds = JOBS[job]
-            process = support.start(["-m", "hyphexp", *command], folder, **environment)
-            time.sleep(generator.uniform(0.1, seconds))
+            process = support.start(["-m", "hyphexp", *JOBS[job]], folder, **environment)
+            time.sleep(generator.uniform(0.1, seconds[job]))
             if process.poll() is None:
                 landed[way] += 1
                 started, children = time.perf_counter(), kill(process.pid, way)

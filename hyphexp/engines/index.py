@@ -11,7 +11,9 @@ Each n-gram's occurrences are then one run of ranks, whatever its length:
 An n-gram may start or end with an edge, but never crosses one.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -34,7 +36,7 @@ class NgramIndex:
     fits: np.ndarray  # the n-gram ends inside its word; one that does not is a run of its own
 
     @classmethod
-    def build(cls, words: WordList, depth: int) -> "NgramIndex":
+    def build(cls, words: WordList, depth: int, threads: int = 1) -> "NgramIndex":
         count = len(words.text) - 1
         order = np.arange(count, dtype=np.uint32)
         opens = np.zeros((depth + 1, count // 64 + 1), np.uint64)
@@ -42,13 +44,26 @@ class NgramIndex:
         # Bit 0: a run opens here. Bit 1: the n-gram has met its closing edge. Bit 2: it overran.
         flags = np.zeros(count + 1, np.uint8)
         flags[[0, count]] = 1
-        for length in range(1, depth + 1):
-            letters = words.text[length - 1 :].take(order, mode="clip")
-            _refine(order, letters, flags, len(words.alphabet) + 1, length > 1)
-            _pack(opens[length], flags & 1)
-            _pack(fits[length], flags[:count] < 4)
         ranks = np.empty_like(order)
-        ranks[order] = np.arange(count, dtype=np.uint32)
+        text = np.append(words.text, np.full(depth, EDGE, np.uint16))
+
+        def refine(length: int, low: int, high: int) -> None:
+            part, codes = order[low:high], len(words.alphabet) + 1
+            _refine(part, text[length - 1 :], flags[low : high + 1], codes, length > 1)
+            if length == depth:
+                _invert(part, low, ranks)
+
+        cuts = [0, count]
+        with ThreadPoolExecutor(threads) as pool:
+            for length in range(1, depth + 1):
+                list(pool.map(partial(refine, length), cuts[:-1], cuts[1:]))
+                _pack(opens[length], flags & 1)
+                _pack(fits[length], flags[:count] < 4)
+                if length == 1:  # From here on, each thread takes some of the first letters.
+                    starts = np.flatnonzero(flags & 1 > 0)
+                    cuts = np.unique(
+                        starts[starts.searchsorted(np.linspace(0, count, threads + 1))]
+                    ).tolist()
         return cls(words, order, ranks, opens, fits)
 
     @property
@@ -72,9 +87,12 @@ def _pack(bitset: np.ndarray, bits: np.ndarray) -> None:
 
 @kernel
 def _refine(
-    order: np.ndarray, letters: np.ndarray, flags: np.ndarray, codes: int, edge_closes: bool
+    order: np.ndarray, text: np.ndarray, flags: np.ndarray, codes: int, edge_closes: bool
 ) -> None:
     """Sort each run by its next letter, stably, and split it where that letter changes."""
+    letters = np.empty(len(order), np.uint16)
+    for at in range(len(order)):
+        letters[at] = text[order[at]]
     tally = np.zeros(codes, np.uint32)
     moved = np.empty(len(order), np.uint32)
     start = 0
@@ -114,6 +132,12 @@ def _refine(
         for at in range(len(run)):
             run_flags[at] = (keys[at] != previous) | (edge_closes & (keys[at] == EDGE)) << 1
             previous = int(keys[at])
+
+
+@kernel
+def _invert(order: np.ndarray, first_rank: int, ranks: np.ndarray) -> None:
+    for at in range(len(order)):
+        ranks[order[at]] = first_rank + at
 
 
 @kernel

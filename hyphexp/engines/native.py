@@ -52,7 +52,7 @@ class NativeEngine(Engine[Profile]):
                 require_memory(
                     len(self.words.text) * per_position, f"Training on {len(self.words):,} words"
                 )
-                self._index = NgramIndex.build(self.words, settings.longest_pattern)
+                self._index = NgramIndex.build(self.words, settings.longest_pattern, self.threads)
 
     def train(self, settings: Profile, split: Split) -> list[Training]:
         self.prepare(settings)

@@ -150,6 +150,8 @@ class WordList:
     def take(self, chosen: np.ndarray) -> "WordList":
         """The words that an index array or a mask picks, under the same alphabet."""
         positions: np.ndarray
+        if chosen.dtype == np.bool_ and 4 * np.count_nonzero(chosen) < len(chosen):
+            chosen = np.flatnonzero(chosen)  # Indices cost by the words taken, a mask by all.
         if chosen.dtype == np.bool_:
             positions = self.per_position(chosen)
             positions[-1] = True

@@ -94,10 +94,11 @@ def test_native_equals_the_patgen_program_on_a_real_list(profile):
     assert len(ours[0].patterns) > 1000
 
 
-@given(marked_words, st.integers(1, 8))
-def test_index_runs_are_the_ngrams_in_order(lines, depth):
+@given(marked_words, st.integers(1, 8), st.integers(1, 3))
+def test_index_runs_are_the_ngrams_in_order(lines, depth, threads):
     words = WordList.from_marked(lines * 3)
-    index = NgramIndex.build(words, depth)
+    index = NgramIndex.build(words, depth, threads)
+    assert (index.ranks[index.order] == np.arange(len(index.order))).all()
     text = "\0".join(["", *words.plain(), ""])
     for length in range(1, depth + 1):
         expected = {}

@@ -13,7 +13,7 @@ import pytest
 import hyphexp
 from hyphexp.datasets.download import git_blob_id
 from tests.app.stores import OWN_LIST, client, journalled, results, tracked, write_list
-from tests.support import command, made_up_lines, needs_patgen, run
+from tests.support import DATA_DIR, command, made_up_lines, needs_patgen, needs_shared, run
 
 
 def test_a_run_is_saved_tracked_and_survives_a_move(tmp_path):
@@ -168,3 +168,18 @@ def test_a_run_keeps_to_its_own_files_and_its_folder_is_not_reused(tmp_path):
     overrides = (tmp_path / ".hydra/overrides.yaml").read_text()
     assert "holds a run" in run(*here, "seed=1", cwd=tmp_path, ok=False).stderr
     assert (tmp_path / ".hydra/overrides.yaml").read_text() == overrides
+
+
+@needs_shared
+def test_the_papers_search_reaches_the_objective_of_its_published_profile(tmp_path):
+    paper = [
+        "dataset=uk_wiktionary_2025",
+        f"data_dir={DATA_DIR}",
+        "optimizer=gpopt4",
+        "protocol=paper",
+    ]
+    # A search of one trial scores the published profile just as the real search scores its own.
+    run(*paper, "profile=gpopt4", "optimizer.seeded=true", "optimizer.trials=1", cwd=tmp_path)
+    run(*paper, cwd=tmp_path)
+    published, found = (result["best_trial"]["objective"] for result in results(tmp_path).values())
+    assert found >= published

@@ -163,3 +163,19 @@ def test_a_changed_search_is_refused_by_name(tmp_path, change, named):
     Journal.read(path).require_identity(study(trials=99, threads=2).identity(), path)
     with pytest.raises(UserError, match=f"changed since: {named}"):
         Journal.read(path).require_identity(study(**change).identity(), path)
+
+
+def test_a_journal_of_format_1_opens(tmp_path):
+    """Stored journals must open in every later release, so this text never changes."""
+    path = tmp_path / "journal.jsonl"
+    path.write_text(
+        '{"format": 1, "search": {"engine": "NativeEngine"}}\n'
+        '{"number": 1, "settings": "1 3 1 5 1", "point": {"bad_wt": 5}, "seconds": 0.1, '
+        '"score": 0.9, "summary": {"counts": {"good": 9, "bad": 1, "missed": 1}, '
+        '"trie_nodes": 300.5, "patterns": 20.0, "bytes": 99.0}, "error": null}\n'
+    )
+    (trial,) = Journal.read(path).trials
+    assert (trial.point, trial.summary.counts.good, trial.summary.bytes) == ({"bad_wt": 5}, 9, 99)
+    path.write_text('{"format": 2}\n')
+    with pytest.raises(UserError, match="later hyphexp"):
+        Journal.read(path)

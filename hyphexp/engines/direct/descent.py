@@ -102,7 +102,7 @@ def _tally(
     leaves: np.ndarray,
     pro: np.ndarray,
     contra: np.ndarray,
-    bad: float,
+    bad: np.float32,
 ) -> None:
     """Sum the gain of a break at each leaf, by the highest value that the other dots give."""
     tops = np.empty(_BLOCK, np.uint8)

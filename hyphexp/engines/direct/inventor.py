@@ -1,7 +1,7 @@
 """Made-up words that resemble a list's, drawn from a Kneser-Ney model of its letters and breaks.
 
 The model is never written out. To continue a word, pick a place in the list where its last symbols
-stand, and copy the next one. A rare continuation is trusted less: on distrust, pick again with a
+stand, and copy the next one. The rarer that continuation, the likelier a second pick with a
 shorter context, in which each distinct way to extend the context to the left counts once.
 """
 
@@ -84,7 +84,7 @@ def _walk(
     made = np.zeros(size + longest + 2, np.uint16)
     filled, failures = 1, 0
     while filled < size and failures < _MAX_FAILURES:
-        position, length, fingerprint, end = 0, 1, empty, filled
+        position, length, fingerprint, end = np.int64(0), 1, empty, filled
         discount = random.uniform(discounts[0], discounts[1])
         failures += 1
         while end <= filled + longest:

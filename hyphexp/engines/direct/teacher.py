@@ -123,7 +123,7 @@ def _embed(layer: np.ndarray, embeddings: np.ndarray, letters: np.ndarray, back:
 
 
 @kernel
-def _descend(state: np.ndarray, rate: float, decay: float) -> None:
+def _descend(state: np.ndarray, rate: np.float32, decay: np.float32) -> None:
     weights, slopes, means, squares = state[0], state[1], state[2], state[3]
     tiny = np.float32(1e-20)  # keeps idle moments from becoming denormal, which is slow
     for at in range(len(weights)):

@@ -1,10 +1,19 @@
 """What this process may use of the machine."""
 
 import contextlib
+import gc
 import os
 from pathlib import Path
 
 from hyphexp.errors import UserError
+
+
+def tune_process() -> None:
+    """Settings for our own processes, made before the heavy imports. Never for an API user's."""
+    # Imports and word lists make millions of objects and no cycles, so collecting often is waste.
+    gc.set_threshold(1_000_000)
+    # Our matrices are small: more BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def thread_count(wanted: int | None) -> int:

@@ -1,6 +1,7 @@
 """The entry point: a tool if the first argument names one, else an experiment."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -10,6 +11,7 @@ from typing import NoReturn
 from hyphexp import __version__
 from hyphexp.app.terminal import describe_error, show_progress
 from hyphexp.errors import UserError
+from hyphexp.machine import tune_process
 
 COMMANDS = {
     "hyphenate": "Hyphenate text or a word list",
@@ -41,6 +43,7 @@ Tools:  hyphexp COMMAND [--help]
 
 
 def main() -> NoReturn:
+    tune_process()
     show_progress()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Words in any script, whatever the locale.
@@ -55,6 +58,7 @@ def main() -> NoReturn:
         sys.exit(f"Error: {describe_error(error)}")
     except KeyboardInterrupt:
         status = 130
+    gc.freeze()  # Spares the interpreter a last collection of every module.
     sys.exit(status)
 
 

@@ -1,7 +1,6 @@
 """Run experiments through Hydra."""
 
 import argparse
-import gc
 import os
 import sys
 from pathlib import Path
@@ -42,8 +41,6 @@ def launch(arguments: list[str]) -> int:
 
 
 def _run_hydra(arguments: list[str]) -> int:
-    # Imports make many objects and no garbage, so collecting during them is wasted.
-    gc.disable()
     import hydra
     from hydra.errors import HydraException
     from omegaconf.errors import OmegaConfBaseException
@@ -54,8 +51,6 @@ def _run_hydra(arguments: list[str]) -> int:
     from hyphexp.app.schema import register_schemas
     from hyphexp.app.sweep import FolderWatcher, report_sweep
 
-    gc.freeze()
-    gc.enable()
     register_schemas()
     sys.argv = ["hyphexp", *hydra_arguments(arguments)]
     # Without this, Hydra prints our errors itself, with a traceback.

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from threadpoolctl import threadpool_limits
 
 from hyphexp.app.figures import canvas, trials
 from hyphexp.app.figures.pages import BLUE, GREY, RED
@@ -20,8 +19,7 @@ def draw_plots(
     """Write a search's figures under `plots/`; `with_run` adds those of its patterns."""
     result = folder.read_json(RESULT)
     written = []
-    # The process's matrices are small: more BLAS threads would only spin.
-    with canvas.styled(), threadpool_limits(1):
+    with canvas.styled():
         figures = dict(_search_figures(folder, with_process) if "trials" in result else ())
         if with_run and result["level_counts"]:
             figures["levels"] = _levels(result["level_counts"])

@@ -1,7 +1,6 @@
 """The tracking process. It reads `[request, folder]` lines, and answers each `end` with a line."""
 
 import contextlib
-import gc
 import json
 import os
 import queue
@@ -11,6 +10,8 @@ import threading
 from pathlib import Path
 from typing import TextIO
 
+from hyphexp.machine import tune_process
+
 _OWN_LOCK_SECONDS = 60
 
 
@@ -18,13 +19,11 @@ def serve(answers: TextIO) -> None:
     # Always reading means that a job never waits for a slow server.
     lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
     threading.Thread(target=_read_requests, args=(lines,), daemon=True).start()
-    gc.disable()
+    tune_process()
     from hyphexp.app.run_folder import RunFolder
     from hyphexp.app.tracking import outbox, store
     from hyphexp.app.tracking.logbook import Logbook
 
-    gc.freeze()
-    gc.enable()
     logbook = Logbook()
     unfinished: dict[RunFolder, Path] = {}
     failed = False

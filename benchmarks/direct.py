@@ -66,7 +66,7 @@ def print_results(results: list[Result]) -> None:
         ["List", "Patterns", "Trie nodes", "F", "Recall", "Bad", "Error against the record"],
         [
             [
-                f"`{result.name}`" if training is result.record else "",
+                result.name if training is result.record else "",
                 label,
                 f"{training.trie_nodes:,}",
                 f"{training.test.f_score():.4f}",
@@ -116,10 +116,10 @@ def draw(results: list[Result]) -> None:
 def print_times(shared: Path) -> None:
     run = [*support.overrides("is", shared), "engine=direct", "protocol=holdout", "threads=2"]
     support.print_table(
-        ["Whole run on `is`", "Seconds", "Peak GB"],
+        ["Whole run on is", "Seconds", "Peak GB"],
         [
             [
-                f"`{key}`",
+                key,
                 f"{support.time_command(*run, key, repeats=1):.0f}",
                 f"{support.peak_gigabytes(*run, key):.1f}",
             ]

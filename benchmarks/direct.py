@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import EngFormatter, NullFormatter
 
 from benchmarks import support
 from hyphexp.engines.base import Training
@@ -102,7 +102,7 @@ def draw(results: list[Result]) -> None:
                 axes.semilogx(nodes, heights, style, color=colour, markersize=size, label=label)
         column[0].set(title=result.name, ylim=(0, 250 * (1 - result.record.test.f_score())))
         column[1].set(ylim=(30, 100))
-        column[1].xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        column[1].xaxis.set_major_formatter(EngFormatter(sep=""))
         column[1].xaxis.set_minor_formatter(NullFormatter())
     for axes in grid.flat:
         axes.grid(alpha=0.3)

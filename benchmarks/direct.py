@@ -29,7 +29,7 @@ ENGLISH_PROFILE = Profile(
     (Level(1, 4, 1, 27, 39), Level(2, 5, 1, 18, 17), Level(2, 6, 1, 21, 16), Level(2, 7, 4, 1, 1))
 )
 # The record's trie beyond the fixed part is divided by these.
-DIVISORS = {"same size": 1, "half": 2, "a third": 3}
+DIVISORS = {"same size": 1, "half": 2, "a third": 3, "a quarter": 4}
 UNLIMITED = "no ceiling"
 
 
@@ -115,17 +115,11 @@ def draw(results: list[Result]) -> None:
 
 def print_times(shared: Path) -> None:
     run = [*support.overrides("is", shared), "engine=direct", "protocol=holdout", "threads=2"]
-    support.print_table(
-        ["Whole run on is", "Seconds", "Peak GB"],
-        [
-            [
-                key,
-                f"{support.time_command(*run, key, repeats=1):.0f}",
-                f"{support.peak_gigabytes(*run, key):.1f}",
-            ]
-            for key in ("engine.max_nodes=2397", "objective=f")
-        ],
-    )
+    rows = []
+    for key in ("engine.max_nodes=2397", "objective=f"):
+        seconds, peak = support.seconds_and_gigabytes(*run, key)
+        rows.append([key, f"{seconds:.0f}", f"{peak:.1f}"])
+    support.print_table(["Whole run on is", "Seconds", "Peak, GB"], rows)
 
 
 def main() -> None:

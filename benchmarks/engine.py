@@ -1,7 +1,8 @@
 """The native engine and the whole command, beside the patgen program on the same ten folds.
 
 Each cell also checks that patterns, trie nodes, per-level counts and test counts are identical.
-All of it takes about an hour, nearly all patgen's. `--patgen-folds 1` times one fold for ten.
+All of it takes about an hour, nearly all patgen's. `--patgen-folds 1` times one fold for ten,
+and each command once.
 """
 
 import resource
@@ -48,7 +49,11 @@ def compare(name: str, profile_name: str, plan: Plan, shared: Path, patgen_folds
     patgen = (children_seconds() - before) * len(split.folds) / len(theirs)
     if ours[:patgen_folds] != theirs:
         sys.exit(f"The engines differ on {name} with {profile_name}.")
-    command = support.time_command(*support.overrides(name, shared), f"profile={profile_name}")
+    command = support.time_command(
+        *support.overrides(name, shared),
+        f"profile={profile_name}",
+        repeats=3 if patgen_folds == 10 else 1,
+    )
     figures = [
         f"{patgen:.1f}",
         f"{native:.3f}",

@@ -72,7 +72,7 @@ def scaling(shared: Path) -> None:
         for lines in (words, larger):
             write_text(folder / "words.wlh", "\n".join(lines))
             run = ["dataset=file", f"dataset.path={folder / 'words.wlh'}"]
-            rows.append([len(lines), support.time_command(*run), support.peak_gigabytes(*run)])
+            rows.append([len(lines), *support.seconds_and_gigabytes(*run)])
     rows.append([large / small for small, large in zip(*rows, strict=True)])
     labelled = zip(["The default list, as a file", "Ten times", "Ratio"], rows, strict=True)
     table = [
@@ -80,10 +80,7 @@ def scaling(shared: Path) -> None:
         for name, (count, seconds, peak) in labelled
     ]
     for profile in ("cshyphen", "wortliste8"):
-        seconds, peak = (
-            measure(f"profile={profile}")
-            for measure in (support.time_command, support.peak_gigabytes)
-        )
+        seconds, peak = support.seconds_and_gigabytes(f"profile={profile}")
         table.append(
             [f"The default list, {profile}", f"{len(words):,}", f"{seconds:.1f}", f"{peak:.2f}"]
         )

@@ -92,18 +92,20 @@ def time_command(*arguments: object, repeats: int = 3) -> float:
     return statistics.median(times)
 
 
-def peak_gigabytes(*arguments: object) -> float:
-    """The most memory that the command and its tracking process hold together."""
+def seconds_and_gigabytes(*arguments: object) -> tuple[float, float]:
+    """One run's wall time, and the most memory that it and its tracking process hold together."""
     with scratch_folder() as folder:
+        started = time.perf_counter()
         process, peak = start(["-m", "hyphexp", *arguments], folder), 0
-        job = psutil.Process(process.pid)
+        job, children = psutil.Process(process.pid), []
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [job, *job.children()]))
-            time.sleep(0.005)
+                children = children or job.children()
+                peak = max(peak, sum(each.memory_info().rss for each in [job, *children]))
+            time.sleep(0.01)
         if process.returncode:
             raise RuntimeError((folder / "log").read_text("utf-8")[-2000:])
-    return peak / 1e9
+        return time.perf_counter() - started, peak / 1e9
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -68,7 +68,8 @@ def _slot(table: np.ndarray, node: Any, letter: Any) -> Any:
     """The row of (key, child) for an edge of the trie, or the empty row where it belongs."""
     key = node << _CODE_BITS | letter
     mask = len(table) - 1
-    row = (key * 0x2545F4914F6CDD1D >> 32) & mask
+    # Unsigned, because Numba leaves a signed overflow undefined.
+    row = np.int64(np.uint64(key) * np.uint64(0x2545F4914F6CDD1D) >> np.uint64(32)) & mask
     while table[row, 1] != _ROOT and table[row, 0] != key:
         row = (row + 1) & mask
     return row

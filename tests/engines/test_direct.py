@@ -3,7 +3,6 @@
 from dataclasses import fields, replace
 from functools import cache
 from itertools import pairwise
-from types import SimpleNamespace
 
 import numpy as np
 import pyphen
@@ -64,8 +63,7 @@ def test_a_ceiling_below_the_alphabet_is_refused():
 
 
 def test_more_work_than_memory_allows_is_refused(monkeypatch):
-    memory = SimpleNamespace(total=10**6)
-    monkeypatch.setattr("psutil.virtual_memory", lambda: memory)
+    monkeypatch.setattr("hyphexp.machine.available_memory", lambda: 10**6)
     with pytest.raises(UserError, match=r"Lower engine\.effort"):
         DirectEngine(WORDS, MARGINS).prepare(DirectSettings())
 

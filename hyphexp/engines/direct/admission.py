@@ -4,8 +4,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-import psutil
 from threadpoolctl import threadpool_limits
+
+from hyphexp.machine import available_memory
 
 
 class _Admission:
@@ -13,6 +14,10 @@ class _Admission:
         self._changed = threading.Condition()
         self._reserved = self._available = 0
         self._limits = ExitStack()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._reserved > 0
 
     @contextmanager
     def __call__(self, memory: int) -> Iterator[None]:
@@ -22,7 +27,7 @@ class _Admission:
                 lambda: not self._reserved or self._reserved + memory <= self._available
             )
             if not self._reserved:
-                self._available = psutil.virtual_memory().available
+                self._available = available_memory()
                 self._limits.enter_context(threadpool_limits(1, "blas"))
             self._reserved += memory
         try:

@@ -5,7 +5,6 @@ from functools import partial
 from multiprocessing.pool import ThreadPool
 
 import numpy as np
-import psutil
 
 from hyphexp.engines.base import Engine, Fold, Split, Training
 from hyphexp.engines.direct.admission import admitted
@@ -14,6 +13,7 @@ from hyphexp.engines.direct.recipe import Recipe
 from hyphexp.engines.direct.sample import Sample, training_gaps
 from hyphexp.engines.direct.settings import DirectSettings
 from hyphexp.errors import UserError
+from hyphexp.machine import require_memory
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.words.wordlist import WordList
 
@@ -26,11 +26,9 @@ class DirectEngine(Engine[DirectSettings]):
                 f"engine.max_nodes={settings.max_nodes} is too low: this list's alphabet alone "
                 f"takes {fixed} trie nodes. Allow more than that."
             )
-        if (memory := Recipe.of(self.words, settings).memory) > psutil.virtual_memory().total:
-            raise UserError(
-                f"One training would take about {memory / 1e9:.0f} GB, more than this computer "
-                "has. Lower engine.effort, or use engine=native."
-            )
+        job = f"A direct training at engine.effort={settings.effort:g}"
+        if not admitted.is_busy:  # Else it waits for the memory that others will free.
+            require_memory(Recipe.of(self.words, settings).memory, job)
 
     def train(self, settings: DirectSettings, split: Split) -> list[Training]:
         self.prepare(settings)

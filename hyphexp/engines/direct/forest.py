@@ -42,7 +42,6 @@ class Forest:
     @classmethod
     def grow(cls, sample: Sample, depth: int, bad_cost: float, min_gain: float) -> "Forest":
         """Leave out the patterns that could not gain `min_gain` over their prefixes."""
-        depth = min(depth, len(sample.words.text))
         index = NgramIndex.build(sample.words, depth)
         count = len(index.order)
         shared, reach = np.zeros((2, count), np.uint8)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hyphexp.errors import UserError
+from hyphexp.patterns.scoring import DEFAULT_BETA
 from hyphexp.words.alphabet import Alphabet
 
 _RANGES = {
@@ -29,7 +30,7 @@ class DirectSettings:
     max_length: int = 8  # letters in a pattern, edges included
     caution: float = 1.0  # scales the cost of a bad break, which follows from beta
     min_gain: float = 1.5  # the breaks of the sample that a trie node must be worth
-    beta: float = 1 / 7
+    beta: float = DEFAULT_BETA
     node_price: float = 0.0  # F-score per trie node
     seed: int = 42
 

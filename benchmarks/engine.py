@@ -5,7 +5,6 @@ All of it takes about an hour, nearly all patgen's. `--patgen-folds 1` times one
 and each command once.
 """
 
-import resource
 import statistics
 import sys
 import time
@@ -23,7 +22,7 @@ LISTS = (
     support.DEFAULT_LIST,
     "en_moby",
     "church_slavonic",
-    "hu_bootstrap",
+    "lv_bootstrap",
 )
 
 
@@ -38,15 +37,12 @@ def compare(name: str, profile_name: str, plan: Plan, shared: Path, patgen_folds
         times.append(time.perf_counter() - started)
     native = statistics.median(times)
 
-    def children_seconds() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
     # Only the program's own processor time counts, not writing its input or scoring its output.
-    before = children_seconds()
+    before = support.children_seconds()
     theirs = PatgenEngine(plan.words, plan.margins).train(
         profile, Split(split.groups, split.folds[:patgen_folds])
     )
-    patgen = (children_seconds() - before) * len(split.folds) / len(theirs)
+    patgen = (support.children_seconds() - before) * len(split.folds) / len(theirs)
     if ours[:patgen_folds] != theirs:
         sys.exit(f"The engines differ on {name} with {profile_name}.")
     command = support.time_command(

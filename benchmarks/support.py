@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -106,6 +107,11 @@ def seconds_and_gigabytes(*arguments: object) -> tuple[float, float]:
         if process.returncode:
             raise RuntimeError((folder / "log").read_text("utf-8")[-2000:])
         return time.perf_counter() - started, peak / 1e9
+
+
+def children_seconds() -> float:
+    """The processor time of all the programs that have ended so far."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -64,7 +64,7 @@ def test_a_ceiling_below_the_alphabet_is_refused():
 
 def test_more_work_than_memory_allows_is_refused(monkeypatch):
     monkeypatch.setattr("hyphexp.machine.available_memory", lambda: 10**6)
-    with pytest.raises(UserError, match=r"Lower engine\.effort"):
+    with pytest.raises(UserError, match=r"engine\.effort=1 needs about"):
         DirectEngine(WORDS, MARGINS).prepare(DirectSettings())
 
 

@@ -15,6 +15,7 @@ from hyphexp.engines.base import Split
 from hyphexp.engines.native import NativeEngine
 from hyphexp.engines.patgen import PatgenEngine
 from hyphexp.engines.presets import BASELINES, preset
+from hyphexp.errors import UserError
 from hyphexp.evaluation.protocols import Plan, make_plan
 
 LISTS = (
@@ -71,7 +72,10 @@ def main() -> None:
     for name in arguments.lists:
         plan = make_plan(support.load(name, arguments.shared).words)
         for profile in arguments.profiles:
-            rows.append(compare(name, profile, plan, arguments.shared, arguments.patgen_folds))
+            try:
+                rows.append(compare(name, profile, plan, arguments.shared, arguments.patgen_folds))
+            except UserError as error:  # Some lists overflow the program's fixed tables.
+                print(name, profile, error, file=sys.stderr, flush=True)
     support.print_table(
         ["List", "Profile", "patgen, s", "Folds, s", "Ratio", "Command, s", "Ratio"], rows
     )

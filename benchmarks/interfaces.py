@@ -69,21 +69,26 @@ def scaling(shared: Path) -> None:
     ]
     rows = []
     with support.scratch_folder() as folder:
-        for lines in (words, larger):
+        lists = {
+            "The default list, as a file": words,
+            "A tenth of the next": larger[::10],
+            "Ten times the words": larger,
+        }
+        for name, lines in lists.items():
             write_text(folder / "words.wlh", "\n".join(lines))
             run = ["dataset=file", f"dataset.path={folder / 'words.wlh'}"]
-            rows.append([len(lines), *support.seconds_and_gigabytes(*run)])
-    rows.append([large / small for small, large in zip(*rows, strict=True)])
-    labelled = zip(["The default list, as a file", "Ten times", "Ratio"], rows, strict=True)
-    table = [
-        [name, f"{count:,.0f}", f"{seconds:.1f}", f"{peak:.2f}"]
-        for name, (count, seconds, peak) in labelled
-    ]
+            rows.append((name, len(lines), *support.seconds_and_gigabytes(*run)))
     for profile in ("cshyphen", "wortliste8"):
-        seconds, peak = support.seconds_and_gigabytes(f"profile={profile}")
-        table.append(
-            [f"The default list, {profile}", f"{len(words):,}", f"{seconds:.1f}", f"{peak:.2f}"]
+        rows.append(
+            (
+                f"The default list, {profile}",
+                len(words),
+                *support.seconds_and_gigabytes(f"profile={profile}"),
+            )
         )
+    table = [
+        [name, f"{count:,}", f"{seconds:.1f}", f"{peak:.2f}"] for name, count, seconds, peak in rows
+    ]
     support.print_table(["Run", "Lines", "Seconds", "Peak, GB"], table)
 
 
@@ -136,10 +141,11 @@ def features(shared: Path, skipped: list[str]) -> None:
 def main() -> None:
     parser = support.argument_parser(__doc__)
     parser.add_argument(
-        "--skip", nargs="+", default=[], help="parts of rows' names; scaling; start"
+        "--skip", nargs="+", default=[], help="parts of rows' names; features; scaling; start"
     )
     arguments = parser.parse_args()
-    features(arguments.shared, arguments.skip)
+    if "features" not in arguments.skip:
+        features(arguments.shared, arguments.skip)
     if "scaling" not in arguments.skip:
         scaling(arguments.shared)
     if "start" not in arguments.skip:

@@ -93,19 +93,21 @@ def _run_patgen(folder: Path, profile: Profile) -> str:
     (folder / "answers").write_text("\n".join(answers))
     with (
         (folder / "answers").open() as typed,
+        (folder / "errors").open("wb") as errors,
         subprocess.Popen(
             ["patgen", "./words", "./start", "./output", "./translate"],
             stdin=typed,
             cwd=folder,
             stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            stderr=errors,
         ) as process,
     ):
         assert process.stdout is not None
         # patgen repeats a prompt forever if it dislikes the answer. Closing its pipe ends that.
         log = process.stdout.read(_MAX_LOG_BYTES).decode(errors="replace")
     if process.returncode:
-        reason = log.strip().rpartition("\n")[2]
+        reason = (folder / "errors").read_text(errors="replace").strip().rpartition("\n")[2]
+        reason = reason or f"it ended with status {process.returncode}."
         raise UserError(f"patgen stopped: {reason} Use engine=native, which has no fixed sizes.")
     return log
 

@@ -1,10 +1,11 @@
 """Whether one set of patterns is really better than another on the same words."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
-from hyphexp.engines.base import Split
+from hyphexp.engines.base import Fold, Split, Training
 from hyphexp.evaluation.evaluate import Evaluation
 from hyphexp.patterns.scoring import DEFAULT_BETA, f_score, word_counts
 from hyphexp.words.wordlist import Margins, WordList
@@ -39,12 +40,12 @@ def paired_bootstrap(
 
 
 def held_out_counts(
-    evaluation: Evaluation, words: WordList, margins: Margins, split: Split
+    evaluation: Evaluation, words: WordList, margins: Margins, split: Split, threads: int = 1
 ) -> np.ndarray:
     """(good, bad, missed) for each test word under its own fold's patterns, fold after fold."""
-    return np.vstack(
-        [
-            word_counts(training.patterns, words.take(split.mask(fold.test)), margins)
-            for training, fold in zip(evaluation.folds, split.folds, strict=True)
-        ]
-    )
+
+    def count(training: Training, fold: Fold) -> np.ndarray:
+        return word_counts(training.patterns, words.take(split.mask(fold.test)), margins)
+
+    with ThreadPoolExecutor(threads) as pool:
+        return np.vstack(list(pool.map(count, evaluation.folds, split.folds)))

@@ -29,8 +29,9 @@ def word_keys(words: WordList) -> list[bytes]:
 def repeated(keys: list[bytes] | list[str]) -> list[list[int]]:
     """The indices of each key that occurs more than once, in the order of first occurrence."""
     hashes = np.fromiter(map(hash, keys), np.int64, len(keys))
-    ordered = np.sort(hashes)
-    suspects = np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))
+    order = np.argsort(hashes)
+    ties = np.flatnonzero(np.diff(hashes[order]) == 0)
+    suspects = np.union1d(order[ties], order[ties + 1])
     indices = defaultdict(list)
     for index in suspects.tolist():
         indices[keys[index]].append(index)
@@ -39,9 +40,9 @@ def repeated(keys: list[bytes] | list[str]) -> list[list[int]]:
 
 def choose_distinct(words: WordList, keys: list[bytes]) -> tuple[np.ndarray, list[Conflict]]:
     """A mask that keeps one line per key: the highest weight wins, then the first line."""
-    pairs = []
+    pairs, weights = [], words.weights.data
     for group in repeated(keys):
-        winner = group[int(words.weights[group].argmax())]
+        winner = max(group, key=weights.__getitem__)
         pairs += [(winner, loser) for loser in group if loser != winner]
     winners, losers = np.array(pairs, np.int64).reshape(-1, 2).T
     keep = np.ones(len(words), np.bool_)

@@ -17,6 +17,7 @@ from hyphexp.evaluation.comparison import held_out_counts
 from hyphexp.evaluation.evaluate import Evaluation
 from hyphexp.evaluation.mistakes import commonest_mistakes
 from hyphexp.files import read_text
+from hyphexp.machine import thread_count
 from hyphexp.patterns.hyphenator import Hyphenator
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.words.wordlist import WordList
@@ -32,7 +33,9 @@ _described: dict[tuple[str, str], dict[str, object]] = {}
 def save_artifacts(run: Run, evaluation: Evaluation, search: "SearchResult[Any] | None") -> None:
     """Call it once `result.json` is written."""
     plan, split = run.plan, run.reported_split
-    counts = held_out_counts(evaluation, plan.words, plan.margins, split)
+    counts = held_out_counts(
+        evaluation, plan.words, plan.margins, split, thread_count(run.config.threads)
+    )
     run.folder.write_json(HELD_OUT, {"blocks": block_counts(counts).T.tolist()})
     _save_bars(run, evaluation)
     test_words = plan.words.take(split.mask(split.folds[-1].test))

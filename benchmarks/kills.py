@@ -20,12 +20,11 @@ from hyphexp.app.tracking import store
 from hyphexp.patterns.reading import read_patterns
 from hyphexp.search.journal import Journal
 
-LIST = "dataset=uk_wiktionary_2025"
+LIST = "dataset=cs_ujc"
 JOBS = {
     "run": [LIST],
-    "first run": [LIST],
-    "download": ["dataset=cs_ujc"],
-    "search": [LIST, "optimizer=gp", "optimizer.trials=40"],
+    "first run": [LIST],  # in a new folder, so it downloads the list and creates the store
+    "search": [LIST, "optimizer=gp", "optimizer.trials=20"],
     "export": ["export", "-p", "pyphen:cs", "--language", "cs", "-o", "shipped"],
 }
 WAYS = ("Ctrl-C", "SIGTERM", "kill -9", "kill -9 of every process")
@@ -115,7 +114,7 @@ def main() -> None:
         while landed.total() < arguments.kills:
             job, way = generator.choice(list(JOBS)), generator.choice(WAYS)
             folder = folders[0]
-            if job in ("first run", "download"):
+            if job == "first run":
                 folders.append(folder := root / str(len(folders)))
             folder.mkdir(exist_ok=True)
             process = support.start(["-m", "hyphexp", *JOBS[job]], folder, **environment)
@@ -133,7 +132,7 @@ def main() -> None:
             finished.update(folder.glob("outputs/*/*/result.json"))
         for folder in folders:
             # The checksum of this list shows whether a killed download left a false copy.
-            support.time_python(["-m", "hyphexp", "dataset=cs_ujc"], folder, **environment)
+            support.time_python(["-m", "hyphexp", LIST], folder, **environment)
             if "Warning" in (folder / "log").read_text("utf-8"):
                 found.append((folder / "log").read_text("utf-8"))
             found += faults(folder, finished, exported)

@@ -1,11 +1,15 @@
 """What this process may use of the machine."""
 
 import contextlib
+import ctypes
 import gc
 import os
 from pathlib import Path
 
 from hyphexp.errors import UserError
+
+# From glibc's malloc.h.
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def tune_process() -> None:
@@ -14,6 +18,11 @@ def tune_process() -> None:
     gc.set_threshold(1_000_000)
     # Our matrices are small: more BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # glibc hands each large array back to the system, and pays for its pages again with the next.
+    # One heap that keeps them saves a sixth of the time on a list of millions of words.
+    if "CS_GNU_LIBC_VERSION" in getattr(os, "confstr_names", ()):
+        for option, value in {_M_MMAP_MAX: 0, _M_TRIM_THRESHOLD: -1, _M_ARENA_MAX: 1}.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def thread_count(wanted: int | None) -> int:

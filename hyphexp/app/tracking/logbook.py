@@ -4,6 +4,7 @@ import json
 import logging
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -41,14 +42,18 @@ class Logbook:
     def client(self) -> MlflowClient:
         return store.open_client()
 
-    def begin(self, folder: RunFolder) -> _OpenRun:
-        if folder not in self._open:
-            self._open[folder] = self._find_or_create(folder.description())
-        return self._open[folder]
+    @contextmanager
+    def following(self, folder: RunFolder, note: Path, wait_seconds: float) -> Iterator[None]:
+        """Show a job's run as RUNNING, unless another tracker got to the ended job first."""
+        with outbox.reserved(note, wait_seconds), self._closing(folder):
+            if note.exists():
+                self._run_of(folder)
+            yield
 
     def log_trials(self, folder: RunFolder) -> None:
-        """Give each trial of the journal a child run, unless it has one."""
-        run = self.begin(folder)
+        """Give each trial of the journal a child run, unless it has one or the run is not ours."""
+        if (run := self._open.get(folder)) is None:
+            return
         beta = float(run.description.params["objective.beta"])
         context = {key: run.description.params[key] for key in _TRIAL_CONTEXT}
         from hyphexp.search.journal import Journal
@@ -74,7 +79,8 @@ class Logbook:
         """Log a run that has ended, with the status that its folder shows."""
         with outbox.claimed(note, wait_seconds) as folder:
             if folder and folder.has(DESCRIPTION):
-                self._finish(folder)
+                with self._closing(folder):
+                    self._finish(folder)
             elif folder:  # The user has deleted it.
                 for run in self._search(
                     self._every_experiment(), f"tags.{_KEY_TAG} = '{note.stem}'"
@@ -94,8 +100,21 @@ class Logbook:
                 )
         return problems
 
+    def _run_of(self, folder: RunFolder) -> _OpenRun:
+        if folder not in self._open:
+            self._open[folder] = self._find_or_create(folder.description())
+        return self._open[folder]
+
+    @contextmanager
+    def _closing(self, folder: RunFolder) -> Iterator[None]:
+        """What we know of a run holds only as long as we have its lock."""
+        try:
+            yield
+        finally:
+            self._open.pop(folder, None)
+
     def _finish(self, folder: RunFolder) -> None:
-        run = self.begin(folder)
+        run = self._run_of(folder)
         if not folder.has(RESULT):
             # At once, so that a slow artifact store does not leave it RUNNING meanwhile.
             self.client.set_terminated(run.run_id, "FAILED" if folder.has(ERROR) else "KILLED")
@@ -115,7 +134,6 @@ class Logbook:
             self.client.log_artifact(run.run_id, str(folder.path / _HYDRA_CONFIG))
         if folder.has(RESULT):
             self.client.set_terminated(run.run_id, "FINISHED")
-        del self._open[folder]
 
     def _find_or_create(self, description: Description) -> _OpenRun:
         client = self.client

@@ -1,19 +1,22 @@
 """The runs that MLflow does not have in full yet.
 
-Each has a note in `outputs/.unlogged/`, locked while its job lives. An unlocked note therefore
-belongs to a run that has ended, well or not, and any tracker may log it.
+Each has a note in `outputs/.unlogged/`, with two locks. The job holds one while it lives, so a run
+without it has ended, well or not, and any tracker may log it. A tracker holds the other whenever it
+writes the run to MLflow, which cannot find or create a run in one step.
 """
 
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from hyphexp.app.run_folder import RunFolder
 from hyphexp.files import write_text
+
+_JOB_LOCK, _TRACKER_LOCK = ".lock", ".tracker"
 
 
 def _outbox() -> Path:
@@ -30,7 +33,7 @@ def note_of(folder: RunFolder) -> Path:
 def running(folder: RunFolder) -> Iterator[None]:
     note = note_of(folder)
     note.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(note.with_suffix(".lock")):
+    with FileLock(note.with_suffix(_JOB_LOCK)):
         # A relative path stays right if the working folder is moved.
         write_text(note, os.path.relpath(folder.path))
         yield
@@ -41,17 +44,25 @@ def notes() -> list[Path]:
 
 
 @contextmanager
+def reserved(note: Path, wait_seconds: float) -> Iterator[None]:
+    """Keep other trackers off the note's run. It can be nested, and raises `Timeout`."""
+    lock = FileLock(note.with_suffix(_TRACKER_LOCK), is_singleton=True)
+    with lock.acquire(wait_seconds):
+        yield
+    if not lock.is_locked and not note.exists():
+        for suffix in (_JOB_LOCK, _TRACKER_LOCK):
+            note.with_suffix(suffix).unlink(missing_ok=True)
+
+
+@contextmanager
 def claimed(note: Path, wait_seconds: float = 0) -> Iterator[RunFolder | None]:
     """The note's run, unless it is alive or someone else logs it. Success removes the note."""
-    lock = FileLock(note.with_suffix(".lock"), timeout=wait_seconds)
-    try:
-        lock.acquire()
-    except Timeout:
-        yield None
-        return
-    try:
+    with ExitStack() as locks:
+        try:
+            locks.enter_context(reserved(note, wait_seconds))
+            locks.enter_context(FileLock(note.with_suffix(_JOB_LOCK), timeout=wait_seconds))
+        except Timeout:
+            yield None
+            return
         yield RunFolder(Path(note.read_text("utf-8")).absolute()) if note.exists() else None
         note.unlink(missing_ok=True)
-    finally:
-        lock.release()
-    note.with_suffix(".lock").unlink(missing_ok=True)

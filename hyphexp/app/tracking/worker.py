@@ -19,26 +19,27 @@ def serve(answers: TextIO) -> None:
     # Always reading means that a job never waits for a slow server.
     lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
     threading.Thread(target=_read_requests, args=(lines,), daemon=True).start()
-    tune_process()
     from hyphexp.app.run_folder import RunFolder
     from hyphexp.app.tracking import outbox, store
     from hyphexp.app.tracking.logbook import Logbook
 
     logbook = Logbook()
     unfinished: dict[RunFolder, Path] = {}
+    following = contextlib.ExitStack()
     failed = False
     while line := lines.get():
         request, path = json.loads(line)
         folder, problem = RunFolder(Path(path)), None
         try:
             if request == "begin":
-                unfinished[folder] = outbox.note_of(folder)
+                note = unfinished[folder] = outbox.note_of(folder)
                 failed = False
-                logbook.begin(folder)
+                following.enter_context(logbook.following(folder, note, _OWN_LOCK_SECONDS))
             elif request == "trials" and not failed and lines.empty():  # Else a later one does it.
                 logbook.log_trials(folder)
             elif request == "end":
-                logbook.settle(unfinished.pop(folder), _OWN_LOCK_SECONDS)
+                with following:
+                    logbook.settle(unfinished.pop(folder), _OWN_LOCK_SECONDS)
                 logbook.settle_all()
         except Exception as error:  # Whatever MLflow or the network raises, the note stays.
             failed, problem = True, store.one_line(error)
@@ -46,8 +47,9 @@ def serve(answers: TextIO) -> None:
             with contextlib.suppress(OSError):
                 print(json.dumps(problem), file=answers, flush=True)
     # The job was killed, and its lock goes with its process.
-    for note in unfinished.values():
-        logbook.settle(note, _OWN_LOCK_SECONDS)
+    with following:
+        for note in unfinished.values():
+            logbook.settle(note, _OWN_LOCK_SECONDS)
 
 
 def _read_requests(lines: "queue.SimpleQueue[str | None]") -> None:
@@ -58,6 +60,7 @@ def _read_requests(lines: "queue.SimpleQueue[str | None]") -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # It ends by itself once its job has.
+    tune_process()
     output, sys.stdout = sys.stdout, sys.stderr
     try:
         serve(output)

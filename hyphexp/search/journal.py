@@ -22,7 +22,8 @@ class Journal:
     trials: tuple[Trial, ...] = ()
 
     @classmethod
-    def read(cls, path: Path) -> "Journal":
+    def read(cls, path: Path, skip: int = 0) -> "Journal":
+        """`skip` leaves out so many trials from the start, for a reader that follows a search."""
         try:
             # A line without its newline was cut short by a kill, and does not count.
             *lines, _ = path.read_bytes().split(b"\n")
@@ -36,9 +37,8 @@ class Journal:
             if header["format"] > FORMAT_VERSION:
                 raise UserError(f"{path} was written by a later hyphexp. Upgrade to read it.")
             trials = []
-            for number, line in enumerate(lines[1:], 2):  # noqa: B007 (the message names it)
-                if line.strip():
-                    trials.append(_parse_trial(json.loads(line)))
+            for number in [n for n, line in enumerate(lines[1:], 2) if line.strip()][skip:]:
+                trials.append(_parse_trial(json.loads(lines[number - 1])))
             return cls(header["search"], tuple(trials))
         except (ValueError, LookupError, TypeError) as error:
             raise UserError(

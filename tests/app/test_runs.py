@@ -158,7 +158,10 @@ def test_a_run_keeps_to_its_own_files_and_its_folder_is_not_reused(tmp_path):
     here = (*OWN_LIST, "hydra.run.dir=.")
     run(*here, "protocol.folds=500", cwd=write_list(tmp_path), ok=False)
     # Nobody reads what it prints, as with `| head`.
-    process = subprocess.Popen(command(*here), cwd=tmp_path, stdout=subprocess.PIPE)
+    # -P keeps the user's scripts out of the imports, as the console script does.
+    python, *arguments = command(*here)
+    (tmp_path / "mlflow.py").write_text("raise SystemExit")
+    process = subprocess.Popen([python, "-P", *arguments], cwd=tmp_path, stdout=subprocess.PIPE)
     process.stdout.close()
     process.wait(200)
     (logged,) = tracked(tmp_path)

@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     from hyphexp.app.tracking import store
     from hyphexp.app.tracking.logbook import caught_up_client
 
-    experiments = caught_up_client().search_experiments()
+    experiments = store.all_experiments(caught_up_client())
     uri = store.server_uri() or store.database_uri()
     if uri.startswith(("http://", "https://")):
         print("These runs are on the server that MLFLOW_TRACKING_URI names. Open it in a browser.")

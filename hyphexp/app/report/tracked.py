@@ -52,7 +52,7 @@ class Found:
 def read_runs(selection: Selection) -> Found:
     os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
     with _store() as client, tempfile.TemporaryDirectory() as scratch:
-        names = {each.experiment_id: each.name for each in client.search_experiments()}
+        names = {each.experiment_id: each.name for each in store.all_experiments(client)}
         runs = [
             run
             for kind in ("run", "search")

@@ -1,6 +1,5 @@
 """What MLflow gets of a run's folder. Each step can be repeated, so a broken one is redone."""
 
-import json
 import logging
 import time
 from collections.abc import Iterator, Mapping
@@ -16,7 +15,7 @@ from hyphexp.errors import UserError
 
 # isort: split
 from mlflow import MlflowClient
-from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run
+from mlflow.entities import Metric, Param, Run
 
 _MAX_VALUE_LENGTH = 6_000
 _KEY_TAG = "run_key"
@@ -31,7 +30,9 @@ class _OpenRun:
     run_id: str
     experiment_id: str
     description: Description
-    trials: dict[int, Run | None] = field(default_factory=dict)  # None once logged in full
+    # The child runs that an earlier attempt left, by trial.
+    children: dict[int, Run] = field(default_factory=dict)
+    journalled: int = 0  # how many of the journal's trials have been dealt with
 
 
 class Logbook:
@@ -58,22 +59,23 @@ class Logbook:
         context = {key: run.description.params[key] for key in _TRIAL_CONTEXT}
         from hyphexp.search.journal import Journal
 
-        for trial in Journal.read(folder.path / JOURNAL).trials:
-            if trial.number in run.trials and run.trials[trial.number] is None:
+        new = Journal.read(folder.path / JOURNAL, skip=run.journalled).trials
+        for trial in new:
+            child = run.children.get(trial.number)
+            if child and child.info.status != "RUNNING":
                 continue
             tags = {"mlflow.parentRunId": run.run_id, "kind": "trial", "trial": str(trial.number)}
             tags |= {key: run.description.tags[key] for key in ("leaks", "pattern_labelled")}
             tags |= {"error": trial.error[:_MAX_VALUE_LENGTH]} if trial.error else {}
             started = _now() - int(1000 * trial.seconds)
-            child = run.trials.get(trial.number) or self.client.create_run(
+            child = child or self.client.create_run(
                 run.experiment_id, started, tags, f"trial {trial.number:03}"
             )
-            run.trials[trial.number] = child
             metrics = _metrics(trial.metrics(beta) | {"trial": trial.number}, child.info.start_time)
             params = _params(context | {"settings": trial.settings} | dict(trial.point or {}))
             self.client.log_batch(child.info.run_id, list(metrics), params)
             self.client.set_terminated(child.info.run_id, "FAILED" if trial.error else "FINISHED")
-            run.trials[trial.number] = None
+        run.journalled += len(new)
 
     def settle(self, note: Path, wait_seconds: float = 0) -> None:
         """Log a run that has ended, with the status that its folder shows."""
@@ -82,9 +84,8 @@ class Logbook:
                 with self._closing(folder):
                     self._finish(folder)
             elif folder:  # The user has deleted it.
-                for run in self._search(
-                    self._every_experiment(), f"tags.{_KEY_TAG} = '{note.stem}'"
-                ):
+                everywhere = [each.experiment_id for each in store.all_experiments(self.client)]
+                for run in self._search(everywhere, f"tags.{_KEY_TAG} = '{note.stem}'"):
                     self.client.set_terminated(run.info.run_id, "KILLED")
 
     def settle_all(self) -> list[str]:
@@ -149,30 +150,12 @@ class Logbook:
         )
         run = _OpenRun(created.info.run_id, experiment, description)
         client.log_batch(run.run_id, params=_params(description.params))
-        dataset = Dataset(
-            description.params["dataset"][:250],
-            description.params["dataset_hash"][:16],
-            "http" if description.dataset_source.startswith("http") else "local",
-            json.dumps(
-                {
-                    "url"
-                    if description.dataset_source.startswith("http")
-                    else "uri": description.dataset_source
-                }
-            ),
-        )
-        client.log_inputs(
-            run.run_id, [DatasetInput(dataset, [InputTag("mlflow.data.context", "training")])]
-        )
+        name, digest = description.params["dataset"], description.params["dataset_hash"]
+        store.log_dataset(client, run.run_id, name, digest, description.dataset_source)
         if found:
-            for child in self._search([experiment], f"tags.mlflow.parentRunId = '{run.run_id}'"):
-                run.trials[int(child.data.tags["trial"])] = (
-                    child if child.info.status == "RUNNING" else None
-                )
+            children = self._search([experiment], f"tags.mlflow.parentRunId = '{run.run_id}'")
+            run.children = {int(child.data.tags["trial"]): child for child in children}
         return run
-
-    def _every_experiment(self) -> list[str]:
-        return [experiment.experiment_id for experiment in self.client.search_experiments()]
 
     def _search(self, experiments: list[str], condition: str) -> list[Run]:
         return list(store.all_runs(self.client, experiments, condition))

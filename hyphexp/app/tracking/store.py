@@ -1,12 +1,15 @@
 """Opening MLflow's store: `MLFLOW_TRACKING_URI`, or `mlflow.db` in the working folder."""
 
 import contextlib
+import json
 import os
 import re
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import platformdirs
@@ -27,7 +30,7 @@ for _name, _value in {
 
 import mlflow  # noqa: E402
 from mlflow import MlflowClient  # noqa: E402
-from mlflow.entities import Run  # noqa: E402
+from mlflow.entities import Dataset, DatasetInput, Experiment, InputTag, Run  # noqa: E402
 from mlflow.exceptions import MlflowException  # noqa: E402
 
 DATABASE = Path("mlflow.db")
@@ -75,6 +78,19 @@ def experiment_id(client: MlflowClient, name: str) -> str:
     return str(experiment.experiment_id)
 
 
+def log_dataset(client: MlflowClient, run_id: str, name: str, digest: str, source: str) -> None:
+    kind, key = ("http", "url") if re.match("https?://", source) else ("local", "uri")
+    dataset = Dataset(name[:250], digest[:16], kind, json.dumps({key: source}))
+    inputs = [DatasetInput(dataset, [InputTag("mlflow.data.context", "training")])]
+    try:
+        client.log_inputs(run_id, inputs)
+    except MlflowException as error:
+        # MLflow looks for the dataset and then inserts it, so another run can come between.
+        if error.error_code != "BAD_REQUEST":
+            raise
+        client.log_inputs(run_id, inputs)
+
+
 def _create_database() -> None:
     """MLflow builds its tables through a second's worth of migrations, so keep a blank copy."""
     blank = platformdirs.user_cache_path("hyphexp") / f"blank-mlflow-{mlflow.__version__}.db"
@@ -112,10 +128,18 @@ def _follow_move() -> None:
 
 
 def all_runs(client: MlflowClient, experiments: list[str], condition: str = "") -> Iterator[Run]:
-    """Every run that meets the condition. One search stops at a page, and does not say so."""
+    return _all_pages(partial(client.search_runs, experiments, condition))
+
+
+def all_experiments(client: MlflowClient) -> Iterator[Experiment]:
+    return _all_pages(client.search_experiments)
+
+
+def _all_pages(search: Callable[..., Any]) -> Iterator[Any]:
+    """One search stops at a page, and does not say so."""
     token = None
     while True:
-        page = client.search_runs(experiments, condition, page_token=token)
+        page = search(page_token=token)
         yield from page
         if not (token := page.token):
             return

@@ -7,6 +7,7 @@ outlives a killed job, and marks its run.
 import contextlib
 import json
 import logging
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -21,9 +22,11 @@ _log = logging.getLogger(__name__)
 
 class Tracker:
     def __init__(self) -> None:
-        # Its own session keeps Ctrl-C from it.
+        # Its own session keeps Ctrl-C from it. It imports from where we do: -m alone would
+        # prefer a user's random.py in the working folder.
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "hyphexp.app.tracking.worker"],
+            [sys.executable, "-P", "-m", "hyphexp.app.tracking.worker"],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -38,20 +41,10 @@ class Tracker:
         """Show the run as RUNNING inside the block, and log what its folder holds after it."""
         from hyphexp.app.tracking import outbox
 
-        try:
-            with outbox.running(folder):
-                self._send("begin", folder)
-                yield
-        finally:
-            self._send("end", folder)
-            assert self._process.stdout is not None
-            answer = self._process.stdout.readline()
-            if problem := json.loads(answer) if answer else "the tracking process has died":
-                _log.warning(
-                    "Warning: MLflow does not have this run: %s\n"
-                    "The run is safe in its folder, and the next run or `hyphexp ui` here logs it.",
-                    problem,
-                )
+        with contextlib.ExitStack() as afterwards, outbox.running(folder):
+            self._send("begin", folder)
+            afterwards.callback(self._end, folder)
+            yield
 
     def log_trials(self, folder: "RunFolder") -> None:
         self._send("trials", folder)
@@ -60,6 +53,17 @@ class Tracker:
         if not self._used:
             self._process.kill()
         self._process.communicate()
+
+    def _end(self, folder: "RunFolder") -> None:
+        self._send("end", folder)
+        assert self._process.stdout is not None
+        answer = self._process.stdout.readline()
+        if problem := json.loads(answer) if answer else "the tracking process has died":
+            _log.warning(
+                "Warning: MLflow does not have this run: %s\n"
+                "The run is safe in its folder, and the next run or `hyphexp ui` here logs it.",
+                problem,
+            )
 
     def _send(self, request: str, folder: "RunFolder") -> None:
         assert self._process.stdin is not None

@@ -26,23 +26,23 @@ def serve(answers: TextIO) -> None:
     logbook = Logbook()
     unfinished: dict[RunFolder, Path] = {}
     following = contextlib.ExitStack()
-    failed = False
     while line := lines.get():
         request, path = json.loads(line)
         folder, problem = RunFolder(Path(path)), None
         try:
             if request == "begin":
                 note = unfinished[folder] = outbox.note_of(folder)
-                failed = False
                 following.enter_context(logbook.following(folder, note, _OWN_LOCK_SECONDS))
-            elif request == "trials" and not failed and lines.empty():  # Else a later one does it.
+            elif request == "trials" and lines.empty():  # Else a later one does it.
                 logbook.log_trials(folder)
             elif request == "end":
                 with following:
                     logbook.settle(unfinished.pop(folder), _OWN_LOCK_SECONDS)
                 logbook.settle_all()
         except Exception as error:  # Whatever MLflow or the network raises, the note stays.
-            failed, problem = True, store.one_line(error)
+            problem = store.one_line(error)
+            # A call that failed may still have taken effect, so the end asks MLflow afresh.
+            following.close()
         if request == "end":
             with contextlib.suppress(OSError):
                 print(json.dumps(problem), file=answers, flush=True)

@@ -3,8 +3,8 @@
 import secrets
 import time
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,18 +63,27 @@ def on_cluster(
                 f"No worker has joined {address}. Start one: dask worker {address}"
             ) from error
         runner = _TrialRunner(type(engine), engine.words, engine.margins, split, largest_settings)
-        client.register_plugin(runner, name=name)
         pool = ThreadPoolExecutor(batch)
         try:
+            _install(client, runner, name)
             yield lambda settings: pool.submit(_run_on_cluster, client, name, settings)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             if client.status == "running":
-                client.unregister_worker_plugin(name)
+                with suppress(OSError):  # The client is slow to notice that its scheduler has gone.
+                    client.unregister_worker_plugin(name)
+
+
+def _install(client: Client, runner: _TrialRunner, name: str) -> None:
+    try:
+        client.register_plugin(runner, name=name)
+    except (ImportError, AttributeError) as error:  # from unpickling it
+        raise UserError(f"Install the same hyphexp on every Dask worker: {error}.") from error
 
 
 def _run_on_cluster(client: Client, plugin_name: str, settings: Any) -> Outcome:
     """Dask's own executor never resolves a future whose scheduler has gone, so we watch."""
+    future = None
     try:
         future = client.submit(_run_on_worker, plugin_name, settings, pure=False)
         while client.status == "running" and not future.done():
@@ -82,7 +91,8 @@ def _run_on_cluster(client: Client, plugin_name: str, settings: Any) -> Outcome:
         if future.done():
             outcome: Outcome = future.result()
             return outcome
-    except Exception as error:
-        if client.status == "running" and not isinstance(error, CancelledError):
+    except Exception:
+        # Any other error is the connection's, and must not enter the journal as the trial's.
+        if future is not None and future.status == "error":
             raise
     raise EvaluatorLost("The Dask scheduler has gone. Continue with optimizer.resume=RUN_FOLDER.")

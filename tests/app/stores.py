@@ -1,6 +1,8 @@
 """Reading back what a run left: its folder, and MLflow's store."""
 
+import contextlib
 import json
+import os
 import socket
 import time
 
@@ -8,6 +10,8 @@ from hyphexp.app.tracking import store
 from tests.support import made_up_lines
 
 OWN_LIST = ("dataset=file", "dataset.path=words.wlh")
+# Each of pytest's processes starts at a place of its own.
+_PORTS = iter(range(20_000 + os.getpid() % 500 * 20, 32_768))
 
 
 def write_list(folder, count=400):
@@ -54,8 +58,11 @@ def wait_until(condition, seconds=120):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """The system never hands out a port this low, so it stays free until its server has started."""
+    for port in _PORTS:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
 
 
 def is_listening(port):

@@ -9,7 +9,7 @@ import subprocess
 import psutil
 import pytest
 from selenium import webdriver
-from selenium.common import StaleElementReferenceException
+from selenium.common import NoSuchFrameException, StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -80,7 +80,7 @@ def requests_of(browser, page):
 
 
 def until(browser, condition):
-    wait = WebDriverWait(browser, 90, 0.2, [StaleElementReferenceException])
+    wait = WebDriverWait(browser, 90, 0.2, [StaleElementReferenceException, NoSuchFrameException])
     return wait.until(lambda _: condition())
 
 
@@ -89,8 +89,18 @@ def text(browser):
 
 
 def click(browser, path):
-    element = until(browser, lambda: browser.find_element(By.XPATH, path))
-    browser.execute_script("arguments[0].click()", element)
+    """Find and click in one step, since the UI replaces its elements as data arrives."""
+    script = """
+        const found = document.evaluate(arguments[0], document).iterateNext();
+        return found && !found.disabled && (found.click(), true);
+    """
+    until(browser, lambda: browser.execute_script(script, path))
+
+
+def framed_text(browser):
+    browser.switch_to.default_content()
+    browser.switch_to.frame(browser.find_element(By.TAG_NAME, "iframe"))
+    return text(browser)
 
 
 def test_pages_stand_alone_and_fit_a_phone(home, browser, tmp_path):
@@ -136,5 +146,4 @@ def test_the_mlflow_ui_compares_runs_and_shows_plots(home, ui, browser, tmp_path
     shown = "return [...document.images].some(i => i.src.startsWith('blob:') && i.naturalWidth)"
     until(browser, lambda: browser.execute_script(shown))
     click(browser, "//*[text()='errors.html']")
-    browser.switch_to.frame(until(browser, lambda: browser.find_element(By.TAG_NAME, "iframe")))
-    until(browser, lambda: f"Commonest errors: {NAME}" in text(browser))
+    until(browser, lambda: f"Commonest errors: {NAME}" in framed_text(browser))

@@ -77,11 +77,16 @@ def test_a_dimension_can_be_fixed_narrowed_and_dropped():
 @settings(max_examples=25)
 @given(
     st.text("ač ก=,()~[]{}$\\'\"#:/.", min_size=1).filter(
-        lambda p: p[0] not in "'\"" and "${" not in p
+        lambda p: p[0] not in "'\"~" and "${" not in p
     )
 )
 def test_any_path_reaches_the_config_as_typed(path):
     assert config(f"dataset.path={path}").dataset.path == path
+
+
+def test_a_path_may_start_at_home(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/č")
+    assert config("dataset.path=~/a.wlh").dataset.path == "/home/č/a.wlh"
 
 
 def test_flags_may_stand_anywhere_and_paths_sweep():

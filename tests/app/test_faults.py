@@ -79,12 +79,14 @@ def test_eight_runs_started_at_once_in_a_fresh_folder(tmp_path):
     assert statuses(tmp_path) == ["FINISHED"] * 8
 
 
-@pytest.mark.parametrize("room", [100, 200_000])
+@pytest.mark.parametrize("room", [100, 500_000])
 def test_a_full_disk_loses_nothing_that_finished(tmp_path, room):
     """A limit on file size fails writes as a full disk does: first ours, then only MLflow's."""
     process = start(
         write_list(tmp_path),
         *OWN_LIST,
+        # Python would keep a bytecode file that the limit cut short, and break later imports.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
     )
     printed = process.communicate(timeout=280)[1]

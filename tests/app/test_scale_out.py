@@ -44,6 +44,19 @@ def mlflow_server(folder, port):
     with service(folder, "mlflow", "server", *options, MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false"):
         wait_until(lambda: is_listening(port))
         yield
+    # The process that listens is a child, which the kill does not wait for.
+    wait_until(lambda: not is_listening(port))
+
+
+def full_pipe():
+    """A run that prints to it cannot end until the other end is read."""
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    with contextlib.suppress(BlockingIOError):
+        while True:
+            os.write(writer, bytes(4096))
+    os.set_blocking(writer, True)
+    return reader, writer
 
 
 def test_a_search_on_dask_outlives_a_worker_then_its_scheduler_and_equals_a_local_one(tmp_path):
@@ -51,7 +64,7 @@ def test_a_search_on_dask_outlives_a_worker_then_its_scheduler_and_equals_a_loca
     address = f"tcp://127.0.0.1:{port}"
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = ["dask", "worker", address, "--nthreads", 1, "--no-nanny", *loopback]
-    search = [*OWN_LIST, "optimizer=gp", "optimizer.trials=40", "optimizer.batch=4"]
+    search = [*OWN_LIST, "optimizer=gp", "optimizer.batch=4"]
     with (
         service(tmp_path, "dask", "scheduler", "--port", port, *loopback) as scheduler,
         service(tmp_path, *worker) as doomed,
@@ -59,7 +72,8 @@ def test_a_search_on_dask_outlives_a_worker_then_its_scheduler_and_equals_a_loca
     ):
         wait_until(lambda: is_listening(port))
         driver = subprocess.Popen(
-            command(*search, f"optimizer.scheduler={address}"),
+            # With this budget it cannot finish before the kills, however late they come.
+            command(*search, "optimizer.trials=5000", f"optimizer.scheduler={address}"),
             cwd=write_list(tmp_path, 5000),
             stderr=subprocess.PIPE,
             text=True,
@@ -70,6 +84,7 @@ def test_a_search_on_dask_outlives_a_worker_then_its_scheduler_and_equals_a_loca
         scheduler.kill()
         assert "optimizer.resume=RUN_FOLDER" in driver.communicate(timeout=100)[1]
     (interrupted,) = tmp_path.glob("outputs/2*/*")
+    search.append(f"optimizer.trials={len(journalled(tmp_path)) + 8}")
     run(*search, f"optimizer.resume={interrupted}", cwd=tmp_path)
     remote = journalled(tmp_path)
     run(*search, cwd=tmp_path)
@@ -103,10 +118,13 @@ def test_launchers_log_to_a_server_that_comes_and_goes(tmp_path):
 
         # It goes away in mid-search.
         search = command(*OWN_LIST, "optimizer=random", "optimizer.trials=30")
-        driver = subprocess.Popen(
-            search, cwd=work, env=os.environ | environment, stderr=subprocess.PIPE, text=True
-        )
+        output, pipe = full_pipe()
+        streams = {"stdout": pipe, "stderr": subprocess.PIPE, "text": True}
+        driver = subprocess.Popen(search, cwd=work, env=os.environ | environment, **streams)
+        os.close(pipe)
         wait_until(lambda: tracked(work, "trial", uri))
+    with os.fdopen(output, "rb") as printed:
+        printed.read()
     assert "MLflow does not have this run" in driver.communicate(timeout=200)[1]
     assert (driver.returncode, len(results(work))) == (0, 6)
 

@@ -11,6 +11,7 @@ from hyphexp.datasets.catalogue import Entry, catalogue
 from hyphexp.datasets.download import default_data_dir, fetch
 from hyphexp.datasets.spec import DatasetSpec, ListSpec
 from hyphexp.errors import MissingList, UserError
+from hyphexp.patterns.provenance import Provenance
 from hyphexp.words.editing import correct, join, scale_weights
 from hyphexp.words.options import ReadOptions
 from hyphexp.words.readers import EmptyListError, RejectedLine, read_words
@@ -37,6 +38,10 @@ class Dataset:
     altered: bool = False  # not the published list, so its scores are not the published ones
     corrected: frozenset[str] = frozenset()  # the hyphenated forms that corrections gave
     files: tuple[Path, ...] = ()  # the word lists that were read
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance(self.language, self.licence, self.credit)
 
 
 def load_dataset(spec: DatasetSpec, data_dir: Path | None = None) -> Dataset:

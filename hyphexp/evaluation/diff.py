@@ -1,13 +1,13 @@
 """What a change of patterns fixes and breaks in a word list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
 
-from hyphexp.evaluation.comparison import Difference, paired_bootstrap
-from hyphexp.patterns.patternfile import PatternFile, with_marks, word_breaks
-from hyphexp.patterns.scoring import DEFAULT_BETA, Counts, word_counts
+from hyphexp.evaluation.comparison import paired_bootstrap
+from hyphexp.patterns.patternfile import PatternFile
+from hyphexp.patterns.scoring import DEFAULT_BETA, Counts, count_outcomes
 from hyphexp.words.wordlist import Margins, WordList
 
 
@@ -40,42 +40,38 @@ class Change:
     breaks_gained: int
 
 
-@dataclass(frozen=True)
 class Diff:
-    old: Score
-    new: Score
-    difference: Difference
-    changes: tuple[Change, ...]  # in the list's order
+    """Both scores at once; the changed words, which may be millions, only as they are asked for."""
 
+    def __init__(
+        self,
+        old: PatternFile,
+        new: PatternFile,
+        words: WordList,
+        margins: Margins,
+        beta: float = DEFAULT_BETA,
+    ) -> None:
+        wanted = words.breaks & margins.allowed_gaps(words.edges)
+        before, after = old.breaks(words, margins), new.breaks(words, margins)
+        old_rows, new_rows = (count_outcomes(found, words, margins) for found in (before, after))
+        self.old, self.new = Score.of(old_rows), Score.of(new_rows)
+        self.difference = paired_bootstrap(old_rows, new_rows, beta)
+        self._versions = [replace(words, breaks=breaks) for breaks in (wanted, before, after)]
+        self._changed = np.flatnonzero(words.having(before != after))
+        was_wrong, is_wrong = (rows[self._changed, 1:].any(axis=1) for rows in (old_rows, new_rows))
+        self._outcomes = np.full(len(self._changed), Outcome.CHANGED, object)
+        self._outcomes[~was_wrong], self._outcomes[~is_wrong] = Outcome.BROKEN, Outcome.FIXED
 
-def diff(
-    old: PatternFile,
-    new: PatternFile,
-    words: WordList,
-    margins: Margins,
-    beta: float = DEFAULT_BETA,
-) -> Diff:
-    old_rows, new_rows = word_counts(old, words, margins), word_counts(new, words, margins)
-    differing = old.breaks(words, margins) != new.breaks(words, margins)
-    changed = words.take(np.logical_or.reduceat(differing, words.edges[:-1]))
-    masks = (
-        changed.breaks & margins.allowed_gaps(changed.edges),
-        old.breaks(changed, margins),
-        new.breaks(changed, margins),
-    )
-    changes = map(_change, changed.plain(), *(word_breaks(changed, mask) for mask in masks))
-    difference = paired_bootstrap(old_rows, new_rows, beta)
-    return Diff(Score.of(old_rows), Score.of(new_rows), difference, tuple(changes))
+    def count(self, outcome: Outcome) -> int:
+        return int(np.count_nonzero(self._outcomes == outcome))
 
-
-def _change(
-    word: str, listed: tuple[int, ...], old: tuple[int, ...], new: tuple[int, ...]
-) -> Change:
-    return Change(
-        {old: Outcome.BROKEN, new: Outcome.FIXED}.get(listed, Outcome.CHANGED),
-        with_marks(word, listed),
-        with_marks(word, old),
-        with_marks(word, new),
-        len(set(old) - set(new)),
-        len(set(new) - set(old)),
-    )
+    def changes(self, outcome: Outcome | None = None, limit: int | None = None) -> list[Change]:
+        """In the list's order; by default, of every outcome."""
+        chosen = np.flatnonzero(self._outcomes == outcome)[:limit] if outcome else slice(limit)
+        listed, old, new = (version.take(self._changed[chosen]) for version in self._versions)
+        lost, gained = (
+            np.add.reduceat(one.breaks & ~other.breaks, listed.edges[:-1], dtype=np.int32).tolist()
+            for one, other in ((old, new), (new, old))
+        )
+        forms = listed.marked(), old.marked(), new.marked()
+        return list(map(Change, self._outcomes[chosen], *forms, lost, gained))

@@ -24,24 +24,20 @@ class Statistics:
 
 
 def describe_list(words: WordList) -> Statistics:
-    before = after = None
-    if (words.weights == 1).all():
-        before = _ambiguous(words)
+    lines, is_plain = len(words), bool((words.weights == 1).all())
+    if is_plain:
         words = merge_subsets(words)
-        after = _ambiguous(words)
+    plain = words.plain(with_capitals=True)
+    # The lines that repeat an earlier line's word. Merging drops only such lines.
+    ambiguous = sum(len(group) - 1 for group in repeated(plain))
     breaks = int(words.breaks.sum())
     return Statistics(
-        before,
-        after,
-        len("".join(words.plain(with_capitals=True)).encode()) + breaks + len(words),
+        ambiguous + lines - len(words) if is_plain else None,
+        ambiguous if is_plain else None,
+        len("".join(plain).encode()) + breaks + len(words),
         len(words),
         (int(words.lengths.sum()) + breaks) / len(words),
         breaks / len(words),
         smallest_margins(words) if breaks else None,
         int(np.count_nonzero(np.bincount(words.text)[1:])),
     )
-
-
-def _ambiguous(words: WordList) -> int:
-    """The lines that repeat the word of an earlier line."""
-    return sum(len(group) - 1 for group in repeated(words.plain(with_capitals=True)))

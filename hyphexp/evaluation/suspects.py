@@ -5,7 +5,7 @@ saw it. A gap is disputed when two or more differ from the list. Patterns give n
 that comes from the other words: how one-sidedly they treat the same letters around a gap.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from hyphexp.engines.profile import Level, Profile
 from hyphexp.evaluation.protocols import cross_validation, hash_order
 from hyphexp.patterns.matcher import Matcher
 from hyphexp.words.alphabet import EDGE
-from hyphexp.words.cleaning import choose_distinct, word_keys
+from hyphexp.words.cleaning import distinct, word_keys
 from hyphexp.words.wordlist import Margins, WordList
 
 MIN_WORDS = 100
@@ -42,7 +42,7 @@ class Suspect:
 
 def find_suspects(words: WordList, margins: Margins, threads: int = 1) -> list[Suspect]:
     """The suspects, likeliest first. A list of under `MIN_WORDS` distinct words has none."""
-    words = words.take(choose_distinct(words, word_keys(words))[0])
+    words = distinct(words)
     if len(words) < MIN_WORDS:
         return []
     allowed = margins.allowed_gaps(words.edges)
@@ -54,11 +54,9 @@ def find_suspects(words: WordList, margins: Margins, threads: int = 1) -> list[S
     ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= _MIN_SCORE)]
     proposed = words.breaks.copy()
     proposed[gaps[gap_scores > 0]] ^= True
-    listed, proposals = words.marked(), words.marked(breaks=proposed)
-    return [
-        Suspect(int(words.lines[index]), listed[index], proposals[index], float(scores[index]))
-        for index in ranked.tolist()
-    ]
+    listed, proposals = words.take(ranked), replace(words, breaks=proposed).take(ranked)
+    columns = listed.lines.tolist(), listed.marked(), proposals.marked(), scores[ranked].tolist()
+    return list(map(Suspect, *columns))
 
 
 def _dissent(words: WordList, margins: Margins, threads: int) -> np.ndarray:
@@ -89,12 +87,12 @@ def _odds_against(words: WordList, allowed: np.ndarray, gaps: np.ndarray) -> np.
     is_break, own = words.breaks[others], np.searchsorted(others, gaps)
     before, after = _sides(words.text, others - 1, -1), _sides(words.text, others, 1)
     for left, right in _CONTEXTS:
-        contexts = before[left - 1] * _HASH_FACTOR + after[right - 1]
-        every, broken = np.sort(contexts), np.sort(contexts[is_break])
-        breaks = _occurrences(broken, contexts[own])
-        joins = _occurrences(every, contexts[own]) - breaks
+        # The last bit tells a break, so that one sort serves to count both kinds.
+        kinds = (before[left - 1] * _HASH_FACTOR + after[right - 1]) << np.uint64(1) | is_break
+        wanted, places = np.unique(kinds[own], return_inverse=True)
+        kinds.sort()
+        alike, unlike = (_occurrences(kinds, each)[places] for each in (wanted, wanted ^ 1))
         # The gap itself is no witness; a half on each side keeps the odds finite.
-        alike, unlike = np.where(is_break[own], (breaks, joins), (joins, breaks))
         odds += np.log((unlike + 0.5) / (alike - 1 + 0.5))
     return odds / len(_CONTEXTS)
 

@@ -125,8 +125,8 @@ def evidence(match: Match, offset: int, words: WordList, margins: Margins) -> Ev
     """The listed words behind the value that a match puts after `offset` letters of its word."""
     slots = [slot == offset + 1 - match.start for slot in range(len(match.values))]
     reached = Matcher(PatternSet.packed({match.letters: slots})).breaks(words, margins)
-
-    def having(gaps: np.ndarray) -> list[str]:
-        return words.take(np.logical_or.reduceat(gaps, words.edges[:-1])).marked()
-
-    return Evidence(having(reached & words.breaks), having(reached & ~words.breaks))
+    broken, unbroken = (
+        words.take(words.having(reached & wanted)).marked()
+        for wanted in (words.breaks, ~words.breaks)
+    )
+    return Evidence(broken, unbroken)

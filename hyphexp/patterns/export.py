@@ -5,17 +5,21 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
 from hyphexp.errors import UserError
 from hyphexp.files import refuse_to_overwrite, replacing
 from hyphexp.patterns.fitting import Target, fit
-from hyphexp.patterns.formats.base import Format, Header
+from hyphexp.patterns.formats.base import NOT_STATED, Format, Header
 from hyphexp.patterns.formats.dic import Dic
 from hyphexp.patterns.formats.tex import Tex
 from hyphexp.patterns.formats.web import Hyphen, Hypher
-from hyphexp.patterns.patternfile import Exceptions, PatternFile, word_breaks
+from hyphexp.patterns.patternfile import PatternFile, pack_exceptions
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.patterns.probes import is_unmerged
+from hyphexp.patterns.provenance import Provenance
+from hyphexp.words.cleaning import undisputed
+from hyphexp.words.editing import join
 from hyphexp.words.wordlist import Margins, WordList
 
 FORMATS = {target.name: target for target in (Tex(), Dic(), Hypher(), Hyphen())}
@@ -23,12 +27,23 @@ FORMATS = {target.name: target for target in (Tex(), Dic(), Hypher(), Hyphen())}
 _TAG = re.compile(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8}){0,6}")
 
 
+class LoadedList(Protocol):
+    """What `read_list` gives, as far as an export needs it."""
+
+    @property
+    def words(self) -> WordList: ...
+    @property
+    def provenance(self) -> Provenance: ...
+    @property
+    def files(self) -> tuple[Path, ...]: ...
+
+
 @dataclass(frozen=True)
 class Export:
     targets: tuple[Target, ...]
     patterns: PatternSet
     margins: Margins
-    words: Exceptions  # every word whose breaks are known: the list's and the file's exceptions
+    words: WordList  # every word whose breaks are known: the list's and the file's exceptions
     ambiguous: tuple[str, ...]  # words that the list breaks in two ways, left to the patterns
     revives_patterns: bool  # they came from a .dic in which libhyphen skips some
 
@@ -39,52 +54,58 @@ def export(
     formats: str | Iterable[str] = "all",
     *,
     language: str | None = None,
-    words: WordList | None = None,
+    words: LoadedList | WordList | None = None,
     left: int | None = None,
     right: int | None = None,
     licence: str | None = None,
     credit: str | None = None,
-    authors: Iterable[str] = (),
+    authors: str | Iterable[str] = (),
     language_name: str | None = None,
-    keep: Iterable[Path] = (),
 ) -> Export:
     """Write the patterns as `tex`, `dic`, `hypher`, `hyphen` or `all`: every file, or none.
 
     With `words`, each word that the patterns break wrongly ships as an exception. The language,
-    margins, licence and credit are by default those of the patterns' file. That file, and those in
-    `keep`, are never overwritten.
+    margins, licence and credit are by default those of the patterns and the list, whose files are
+    never overwritten.
     """
-    if Path(directory).is_file():
+    directory = Path(directory).expanduser()
+    if directory.is_file():
         raise UserError(f"{directory} is a file. Name a folder to export to.")
-    file = PatternFile.of(patterns)
+    file, chosen = PatternFile.of(patterns), _chosen(formats)
     margins = file.choose_margins(left, right)
-    tag = _checked_tag(language or file.provenance.language)
-    provenance = replace(
-        file.provenance,
-        licence=licence or file.provenance.licence,
-        credit=credit or file.provenance.credit,
+    own, listed, inputs = file.provenance, Provenance(), [Path(file.source)]
+    if words is not None and not isinstance(words, WordList):
+        listed, inputs = words.provenance, [*inputs, *words.files]
+        words = words.words
+    tag = _checked_tag(language or own.language or listed.language)
+    origin = [f"Exceptions from the list with hash {words.content_hash}"] if words else []
+    # Exceptions are the list's own words, so its terms apply as well.
+    provenance = Provenance(
+        tag,
+        licence or _both(own.licence, listed.licence),
+        credit or _both(own.credit, listed.credit),
+        (*own.history, *origin),
     )
-    known = {
-        word: tuple(gap for gap in breaks if margins.left <= gap <= len(word) - margins.right)
-        for word, breaks in file.exceptions.items()
-    }
-    ambiguous: tuple[str, ...] = ()
-    if words is not None:
-        listed, ambiguous = _listed_breaks(words, margins)
-        known |= listed
-        origin = f"Exceptions from the list with hash {words.content_hash}"
-        provenance = replace(provenance, history=(*provenance.history, origin))
-    header = Header(tag, language_name or tag, tuple(authors), provenance)
+    names = (authors,) if isinstance(authors, str) else tuple(authors)
+    header = Header(tag, language_name or tag, names, provenance)
+    for line in header.lines():
+        if re.search("[\ud800-\udfff]", line):
+            raise UserError(f"The header's line {line!a} is not UTF-8 text. Give it in UTF-8.")
+    known, ambiguous = _known_words(file, words, margins)
 
     targets: list[Target] = []
     texts: dict[Path, str] = {}
-    for target in _chosen(formats):
-        shipment, report = fit(target, file, known, margins, header)
-        files = {Path(directory, name): text for name, text in target.write(shipment).items()}
+    fitted = fit(chosen, file.patterns, known, margins, header)
+    for target, (shipment, report) in zip(chosen, fitted, strict=True):
+        files = {directory / name: text for name, text in target.write(shipment).items()}
         texts |= files
         targets.append(replace(report, paths=tuple(files)))
-    _write_all(texts, [Path(file.source), *keep])
+    _write_all(texts, inputs)
     return Export(tuple(targets), file.patterns, margins, known, ambiguous, is_unmerged(file))
+
+
+def _both(first: str | None, second: str | None) -> str:
+    return "; ".join(dict.fromkeys(part for part in (first, second) if part and part != NOT_STATED))
 
 
 def _checked_tag(tag: str | None) -> str:
@@ -102,19 +123,23 @@ def _chosen(formats: str | Iterable[str]) -> list[Format]:
     return [target for name, target in FORMATS.items() if names & {name, "all"}]
 
 
-def _listed_breaks(words: WordList, margins: Margins) -> tuple[Exceptions, tuple[str, ...]]:
-    """The breaks of each word that the list is sure of, and the other words."""
-    # LuaTeX and both npm packages apply no margins to an exception.
-    wanted = word_breaks(words, words.breaks & margins.allowed_gaps(words.edges))
-    listed: dict[str, tuple[int, ...]] = {}
-    ambiguous = {
-        word
-        for word, breaks in zip(words.plain(), wanted, strict=True)
-        if listed.setdefault(word, breaks) != breaks
-    }
-    for word in ambiguous:
-        del listed[word]
-    return listed, tuple(sorted(ambiguous))
+def _known_words(
+    file: PatternFile, words: WordList | None, margins: Margins
+) -> tuple[WordList, tuple[str, ...]]:
+    """The words that the list is sure of, and the file's other exceptions; and the unsure words."""
+
+    def inside_margins(words: WordList) -> WordList:
+        # LuaTeX and both npm packages apply no margins to an exception.
+        return replace(words, breaks=words.breaks & margins.allowed_gaps(words.edges))
+
+    if not words:
+        return inside_margins(pack_exceptions(file.exceptions)), ()
+    known, ambiguous = undisputed(inside_margins(words))
+    if file.exceptions:
+        listed = set(known.plain())
+        others = {word: gaps for word, gaps in file.exceptions.items() if word not in listed}
+        known = join([inside_margins(pack_exceptions(others)), known])
+    return known, tuple(ambiguous)
 
 
 def _write_all(texts: Mapping[Path, str], inputs: list[Path]) -> None:

@@ -96,6 +96,14 @@ def with_marks(word: str, breaks: tuple[int, ...], mark: str = "-") -> str:
     return mark.join(word[a:b] for a, b in zip((0, *breaks), (*breaks, None), strict=True))
 
 
+def pack_exceptions(exceptions: Exceptions) -> WordList:
+    return WordList.from_marked([with_marks(*entry, "\n") for entry in exceptions.items()], "\n")
+
+
+def as_exceptions(words: WordList) -> dict[str, tuple[int, ...]]:
+    return dict(zip(words.plain(), word_breaks(words, words.breaks), strict=True))
+
+
 def word_breaks(words: WordList, breaks: np.ndarray) -> list[tuple[int, ...]]:
     """For each word, the number of letters before each break that the mask gives it."""
     gaps = np.flatnonzero(breaks)

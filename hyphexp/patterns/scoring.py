@@ -46,7 +46,11 @@ def word_counts(
     patterns: PatternSet | PatternFile, words: WordList, margins: Margins
 ) -> np.ndarray:
     """A row of (good, bad, missed) for each word. Weights play no part."""
-    found = PatternFile.of(patterns).breaks(words, margins)
+    return count_outcomes(PatternFile.of(patterns).breaks(words, margins), words, margins)
+
+
+def count_outcomes(found: np.ndarray, words: WordList, margins: Margins) -> np.ndarray:
+    """`word_counts` for breaks that were found already."""
     wanted = words.breaks & margins.allowed_gaps(words.edges)
     outcomes = (found & wanted, found & ~wanted, ~found & wanted)
     columns = [np.add.reduceat(gaps, words.edges[:-1], dtype=np.int32) for gaps in outcomes]

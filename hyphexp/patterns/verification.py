@@ -1,12 +1,12 @@
 """Loading exported files into their real consumers, and comparing every word's breaks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hyphexp.patterns.consumers import CONSUMERS, NotInstalledError, RefusedError
 from hyphexp.patterns.export import FORMATS, Export
 from hyphexp.patterns.fitting import Target
-from hyphexp.patterns.patternfile import Exceptions, PatternFile, with_marks, word_breaks
+from hyphexp.patterns.patternfile import Exceptions, PatternFile, as_exceptions, with_marks
 from hyphexp.patterns.probes import pack, probe_words
 
 
@@ -34,8 +34,9 @@ def verify(exported: Export) -> Iterator[Verdict]:
 
     Words that the export has already reported as beyond a format are left out.
     """
+    known = as_exceptions(exported.words)
     for target in exported.targets:
-        expected = _expected(exported, target)
+        expected = _expected(exported, known, target)
         for consumer in (each for each in CONSUMERS if each.format == target.format):
             try:
                 found = consumer.run(target.paths[0], list(expected), target.margins)
@@ -53,11 +54,11 @@ def verify(exported: Export) -> Iterator[Verdict]:
                 yield Verdict(consumer.name, len(found or ()), mismatches)
 
 
-def _expected(exported: Export, target: Target) -> Exceptions:
+def _expected(exported: Export, known: Exceptions, target: Target) -> Exceptions:
     foreign = FORMATS[target.format].foreign
     others = [*exported.ambiguous, *probe_words(exported.patterns)]
     others = [word for word in others if not foreign.search(word) and word not in target.pieces]
     packed = pack(others)
-    breaks = word_breaks(packed, PatternFile(exported.patterns).breaks(packed, target.margins))
-    expected = dict(zip(others, breaks, strict=False)) | dict(exported.words)
+    breaks = PatternFile(exported.patterns).breaks(packed, target.margins)
+    expected = {**as_exceptions(replace(packed, breaks=breaks)), **known}
     return {word: gaps for word, gaps in expected.items() if word not in target.unheld}

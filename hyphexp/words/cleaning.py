@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,10 @@ class Conflict:
 
 
 def word_keys(words: WordList) -> list[bytes]:
-    """What makes two lines the same word: the letters, case-folded, then NFC, in UTF-8."""
+    """The protocols' key of each word: its letters, case-folded, then NFC, in UTF-8.
+
+    Folding makes one word of `maße` and `masse`, so whatever edits or judges a list uses `plain`.
+    """
     folded = from_code_points(words.code_points).casefold()
     return unicodedata.normalize("NFC", folded).encode().split(b"\0")[1:-1]
 
@@ -38,7 +42,9 @@ def repeated(keys: list[bytes] | list[str]) -> list[list[int]]:
     return [group for group in indices.values() if len(group) > 1]
 
 
-def choose_distinct(words: WordList, keys: list[bytes]) -> tuple[np.ndarray, list[Conflict]]:
+def choose_distinct(
+    words: WordList, keys: list[bytes] | list[str]
+) -> tuple[np.ndarray, list[Conflict]]:
     """A mask that keeps one line per key: the highest weight wins, then the first line."""
     pairs, weights = [], words.weights.data
     for group in repeated(keys):
@@ -54,21 +60,46 @@ def choose_distinct(words: WordList, keys: list[bytes]) -> tuple[np.ndarray, lis
     return keep, [Conflict(*row) for row in rows if row[1] != row[3]]
 
 
+def distinct(words: WordList) -> WordList:
+    """One line for each string of letters."""
+    return words.take(choose_distinct(words, words.plain())[0])
+
+
+def undisputed(words: WordList) -> tuple[WordList, list[str]]:
+    """Each word that all its lines break alike, once; and the other words, sorted."""
+    plain, breaks = words.plain(), _break_sets(words)
+    keep, disputed = np.ones(len(words), np.bool_), []
+    for first, *others in repeated(plain):
+        for other in others:
+            keep[other] = False
+        if any(breaks(other) != breaks(first) for other in others):
+            keep[first] = False
+            disputed.append(plain[first])
+    return words.take(keep), sorted(disputed)
+
+
 def merge_subsets(words: WordList, by_offset: bool = False) -> WordList:
     """The papers' disambiguation: drop a line whose breaks another line of the word includes.
 
     As in the papers, words that differ in capitals are different words here. `by_offset`
     locates a break in the marked line, as the authors did, which misses some subsets.
     """
-
-    def breaks(index: int) -> frozenset[int]:
-        gaps = np.flatnonzero(words.breaks[words.edges[index] : words.edges[index + 1]])
-        return frozenset((gaps + by_offset * np.arange(len(gaps))).tolist())
-
+    breaks = _break_sets(words, by_offset)
     keep = np.ones(len(words), np.bool_)
     for group in repeated(words.plain(with_capitals=True)):
         first_lines = {breaks(index): index for index in reversed(group)}
         keep[group] = False
         for gaps, index in first_lines.items():
-            keep[index] = not any(gaps < other for other in first_lines)
+            keep[index] = not any(gaps | other == other != gaps for other in first_lines)
     return words.take(keep)
+
+
+def _break_sets(words: WordList, by_offset: bool = False) -> Callable[[int], int]:
+    """A function from a word's index to its breaks, as the bits of a number."""
+    marks, edges = words.breaks, words.edges
+    if by_offset:
+        gaps = np.flatnonzero(marks)
+        marks = np.insert(np.zeros_like(marks), gaps, True)
+        edges = edges + np.searchsorted(gaps, edges)
+    flags, bounds = marks.tobytes(), edges.data
+    return lambda index: int.from_bytes(flags[bounds[index] : bounds[index + 1]], "little")

@@ -7,7 +7,6 @@ import numpy as np
 
 from hyphexp.errors import UserError
 from hyphexp.words.alphabet import EDGE
-from hyphexp.words.cleaning import word_keys
 from hyphexp.words.wordlist import MAX_WEIGHT, MAX_WORDS, WordList
 
 
@@ -60,11 +59,11 @@ def correct(words: WordList, corrections: WordList) -> WordList:
 
     Of two corrections of a word the later holds, so that a file of them can simply grow.
     """
-    latest = {key: index for index, key in enumerate(word_keys(corrections))}
+    latest = {word: index for index, word in enumerate(corrections.plain())}
     weights, lines = corrections.weights.copy(), corrections.lines.copy()
     order, placed = [], set()
-    for index, key in enumerate(word_keys(words)):
-        correction = latest.get(key)
+    for index, word in enumerate(words.plain()):
+        correction = latest.get(word)
         if correction is None:
             order.append(index)
             continue

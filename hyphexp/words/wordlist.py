@@ -7,7 +7,7 @@ edges     0         5     8
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -125,6 +125,15 @@ class WordList:
         """Spread each word's value over its opening edge and its letters."""
         spans = np.diff(self.edges)
         return np.concatenate([np.repeat(per_word, spans), np.zeros(1, per_word.dtype)])
+
+    def having(self, positions: np.ndarray) -> np.ndarray:
+        """For each word, whether the mask holds at any of its positions."""
+        return np.logical_or.reduceat(positions[:-1], self.edges[:-1])
+
+    def holding(self, letters: Container[str]) -> np.ndarray:
+        """For each word, whether it has any of the letters."""
+        wanted = np.array([False, *(letter in letters for letter in self.alphabet.letters)])
+        return self.having(wanted[self.text]) if wanted.any() else np.zeros(len(self), np.bool_)
 
     def position_weights(self) -> np.ndarray:
         """The training weight of each gap."""

@@ -192,3 +192,11 @@ def test_a_lists_row_has_the_tables_headings(call):
     (printed,) = rows_of(call(stats, "l.wlh", "--format=csv")[1])
     row = stats.list_row(load_list("l.wlh"))
     assert list(row) == list(printed) and row["lines"] == 1
+
+
+def test_words_that_only_case_folding_would_join_stay_two(call):
+    write("l.wlh", "Ma-ße", "Mas-se")
+    write("fix.wlh", "maß-e")
+    assert call(lint, "l.wlh")[0] == 0
+    call(convert, "l.wlh", "--distinct", "--corrections", "fix.wlh", "-o", "out.wlh")
+    assert lines_of("out.wlh") == ["maß-e", "mas-se"]

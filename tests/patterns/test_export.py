@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from hyphexp.api import read_list
 from hyphexp.errors import UserError
 from hyphexp.patterns.export import export
 from hyphexp.patterns.formats.tex import Tex
@@ -172,3 +173,26 @@ def test_words_that_hyphen_parts_at_an_apostrophe_are_mended_in_pieces(tmp_path)
     assert set(exported.targets[0].unheld) == {word.replace("-", "") for word in beyond}
     (verdict,) = verify(exported)
     assert verdict.words >= len(right) and not verdict.failed
+
+
+def test_a_loaded_list_brings_its_language_and_terms_and_is_never_overwritten(write, tmp_path):
+    words = read_list(write("l.wlh", "ab-cd"), language="cs", licence="CC0")
+    export(parse("x1y"), tmp_path / "first", "tex", language="xx")
+    again = read_patterns(tmp_path / "first/hyph-xx.tex")
+    export(again, tmp_path, "dic", words=words, authors="Jan Hus")
+    assert "% Author: Jan Hus\n% Licence: CC0\n" in (tmp_path / "hyph_xx.dic").read_text()
+    listed = read_list(write("hyph-cs.hyp.txt", "ab-cd"), language="cs")
+    with pytest.raises(UserError, match="never overwritten"):
+        export(parse("x1y"), tmp_path, words=listed)
+
+
+def test_the_list_overrules_the_files_exceptions_unless_it_is_unsure(tmp_path):
+    file = PatternFile(parse("x1y"), {"abcde": (2,), "fghij": (1, 2), "klmno": (2,)})
+    words = WordList.from_marked(["abc-de", "klm-no", "kl-m-no"])
+    export(file, tmp_path, "tex", language="xx", words=words)
+    assert (tmp_path / "hyph-xx.hyp.txt").read_text().split() == ["abc-de", "fg-hij", "kl-mno"]
+
+
+def test_header_text_in_another_encoding_is_refused(tmp_path):
+    with pytest.raises(UserError, match=r"Credit.*not UTF-8"):
+        export(parse("b1c"), tmp_path, language="xx", credit="Ren\udce9")

@@ -15,7 +15,7 @@ from hyphexp.datasets.load import load_dataset
 from hyphexp.datasets.spec import input_files
 from hyphexp.errors import UserError
 from hyphexp.files import refuse_to_overwrite, write_text
-from hyphexp.words.cleaning import choose_distinct, merge_subsets, word_keys
+from hyphexp.words.cleaning import distinct, merge_subsets
 from hyphexp.words.readers import format_by_extension
 from hyphexp.words.translate import translate_text
 from hyphexp.words.wordlist import Margins, WordList
@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise UserError("A weighted list's duplicates are settled by weight: use --distinct.")
         words = merge_subsets(words)
     if arguments.distinct:
-        words = words.take(choose_distinct(words, word_keys(words))[0])
+        words = distinct(words)
     lines = _lines(words, output_format, asked=bool(arguments.to))
     write_text(output, "\n".join(lines) + "\n")
     if translate:

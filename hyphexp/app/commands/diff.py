@@ -14,12 +14,12 @@ from hyphexp.app.commands.pattern_arguments import (
 from hyphexp.app.tables import printable, render_table
 from hyphexp.datasets.load import Dataset
 from hyphexp.errors import UserError
-from hyphexp.evaluation.diff import Change, Diff, Outcome, Score, diff
+from hyphexp.evaluation.diff import Change, Diff, Outcome, Score
 from hyphexp.patterns.patternfile import PatternFile
 from hyphexp.patterns.probes import is_unmerged
 from hyphexp.patterns.reading import read_patterns
 from hyphexp.patterns.scoring import DEFAULT_BETA, score, word_counts
-from hyphexp.words.cleaning import choose_distinct, word_keys
+from hyphexp.words.cleaning import distinct
 from hyphexp.words.wordlist import Margins
 
 _HEADINGS = {
@@ -47,14 +47,14 @@ def run(arguments: argparse.Namespace) -> int:
     sources = {"old": arguments.old, "new": arguments.new}
     files = {side: read_patterns(source) for side, source in sources.items() if source is not None}
     dataset = load_reporting(arguments.list, arguments)
-    words = dataset.words.take(choose_distinct(dataset.words, word_keys(dataset.words))[0])
+    words = distinct(dataset.words)
     # Both sets are scored on the same gaps: those that both were made for.
     each = [file.choose_margins(arguments.left, arguments.right) for file in files.values()]
     margins = Margins(max(m.left for m in each), max(m.right for m in each))
 
     changes = None
     if "new" in files:
-        changes = diff(files["old"], files["new"], words, margins, arguments.beta)
+        changes = Diff(files["old"], files["new"], words, margins, arguments.beta)
         scores = {"old": changes.old, "new": changes.new}
     else:
         scores = {"old": Score.of(word_counts(files["old"], words, margins))}
@@ -71,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
         record |= {side: {"source": files[side].source} | figures[side] for side in files}
         if changes:
             record["difference"] = asdict(changes.difference)
-            record["changes"] = list(map(asdict, changes.changes))
+            record["changes"] = list(map(vars, changes.changes()))
         record["caveats"] = caveats
         print(json.dumps(record, ensure_ascii=False, indent=1, default=lambda kind: kind.value))
         return 0
@@ -123,13 +123,13 @@ def _print_changes(changes: Diff, limit: int | None) -> None:
         f"{gain.low:+.5f} to {gain.high:+.5f}): {verdict}."
     )
     for outcome, heading in _HEADINGS.items():
-        chosen = [change for change in changes.changes if change.outcome is outcome]
-        rows = [[each.listed, each.old, each.new, _summary(each)] for each in chosen[:limit]]
-        print(f"\n{heading}: {len(chosen):,}")
+        count, shown = changes.count(outcome), changes.changes(outcome, limit)
+        rows = [[each.listed, each.old, each.new, _summary(each)] for each in shown]
+        print(f"\n{heading}: {count:,}")
         if rows:
             print(render_table(("list", "old", "new", "change"), rows), end="")
-        if len(rows) < len(chosen):
-            print(f"... and {len(chosen) - len(rows):,} more; --limit 0 shows all.")
+        if len(rows) < count:
+            print(f"... and {count - len(rows):,} more; --limit 0 shows all.")
 
 
 def _summary(change: Change) -> str:

@@ -38,23 +38,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    patterns = read_patterns(arguments.source)
-    known = patterns.provenance
-    dataset = load_reporting(arguments.list, arguments) if arguments.list else None
     exported = export(
-        patterns,
+        read_patterns(arguments.source),
         arguments.output,
         arguments.targets or "all",
-        language=arguments.language or known.language or (dataset.language if dataset else None),
-        words=dataset.words if dataset else None,
+        language=arguments.language,
+        words=load_reporting(arguments.list, arguments) if arguments.list else None,
         left=arguments.left,
         right=arguments.right,
-        # Exceptions are the list's own words, so its terms apply as well.
-        licence=arguments.licence or _both(known.licence, dataset.licence if dataset else None),
-        credit=arguments.credit or _both(known.credit, dataset.credit if dataset else None),
+        licence=arguments.licence,
+        credit=arguments.credit,
         authors=arguments.authors,
         language_name=arguments.language_name,
-        keep=dataset.files if dataset else (),
     )
     _report(exported, arguments.limit)
     if not arguments.verify:
@@ -68,10 +63,6 @@ def run(arguments: argparse.Namespace) -> int:
     if all(verdict.missing for verdict in verdicts):
         raise UserError("The files are written, but no program to verify them is installed.")
     return 0
-
-
-def _both(first: str | None, second: str | None) -> str:
-    return "; ".join(dict.fromkeys(filter(None, (first, second))))
 
 
 def _report(exported: Export, limit: int | None) -> None:

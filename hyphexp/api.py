@@ -19,10 +19,12 @@ from hyphexp.files import write_text
 from hyphexp.machine import thread_count
 from hyphexp.patterns.patternfile import PatternFile
 from hyphexp.patterns.patternset import PatternSet
-from hyphexp.patterns.provenance import Provenance
+from hyphexp.patterns.provenance import describe_training
 from hyphexp.search.objectives import DEFAULT_TRIE_WEIGHT, FTrie, Objective
 from hyphexp.search.options import SearchOptions
+from hyphexp.words.characters import describe, is_letter
 from hyphexp.words.cleaning import choose_distinct, word_keys
+from hyphexp.words.languages import lower_case
 from hyphexp.words.wordlist import Margins, WordList
 
 if TYPE_CHECKING:
@@ -38,6 +40,8 @@ def read_list(source: str | Path, data_dir: str | Path | None = None, **keys: An
     spec = list_spec(str(source))
     if unknown := keys.keys() - vars(spec).keys():
         raise UserError(f"There is no key {min(unknown)}. Choose from {', '.join(vars(spec))}.")
+    # The keys hold text, where Python would rather give a column's number.
+    keys |= {key: str(keys[key]) for key in ("column", "weight_column") if keys.get(key)}
     spec = replace(spec, **keys)
     dataset = load_dataset(spec, Path(data_dir) if data_dir else None)
     if dataset.rejected:
@@ -49,13 +53,14 @@ def read_list(source: str | Path, data_dir: str | Path | None = None, **keys: An
 def train(
     words: Words, settings: AnySettings = "cshyphen", *, threads: int | None = None
 ) -> PatternFile:
-    """Patterns from the whole list. They know their margins, language and licence."""
+    """Patterns from the whole list. They know their margins, language, list and licence."""
     dataset = _dataset(words)
     distinct = dataset.words.take(choose_distinct(dataset.words, word_keys(dataset.words))[0])
     margins = choose_margins(distinct, Margins(), dataset.left_min, dataset.right_min)
     engine, resolved = _engine(dataset, distinct, margins, settings, threads)
     (training,) = engine.train(resolved, Split.whole(distinct))
-    provenance = Provenance(dataset.language, licence=dataset.licence, credit=dataset.credit)
+    history = describe_training(dataset.name, dataset.source, dataset.words.content_hash)
+    provenance = replace(dataset.provenance, history=history)
     return PatternFile(training.patterns, margins=margins, provenance=provenance)
 
 
@@ -114,13 +119,28 @@ def save(patterns: PatternFile | PatternSet, path: str | Path) -> None:
     file = PatternFile.of(patterns)
     if file.exceptions:
         raise UserError(f"patgen's format cannot hold the exceptions of {file.source}. Use export.")
+    if Path(path).suffix.lower() in (".tex", ".dic", ".js"):
+        raise UserError(
+            f"save writes patgen's format, so name the file .pat. For {path}, use export."
+        )
     write_text(Path(path).expanduser(), file.patterns.text())
 
 
 def _dataset(words: Words) -> Dataset:
     if not isinstance(words, Words):
         raise TypeError("words must come from read_list or WordList.from_marked")
-    return words if isinstance(words, Dataset) else Dataset("words", words, "memory")
+    if isinstance(words, Dataset):
+        return words
+    # Nothing has cleaned these words, and such a letter would make patterns that never match.
+    for letter in words.alphabet.letters:
+        if not is_letter(letter) or letter != lower_case(letter):
+            raise UserError(
+                f"The words hold {describe(letter)}, which is no small letter. Clean them, or "
+                "read them from a file with read_list."
+            )
+    if len(words) != len(words.lengths) or (words.weights < 0).any():
+        raise UserError("The words need one weight each, and none may be negative.")
+    return Dataset("words", words, "memory")
 
 
 def _plan(dataset: Dataset, protocol: str, folds: int, seed: int) -> Plan:

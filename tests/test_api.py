@@ -33,3 +33,27 @@ def test_the_library_loads_neither_hydra_nor_mlflow():
         "print({'hydra', 'omegaconf', 'mlflow', 'matplotlib', 'skopt'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "weights", "message"),
+    [
+        (["Ta-ble"], None, "'T'"),
+        (["ta-ble\n"], None, "U.000A"),
+        (["3ta-ble"], None, "'3'"),
+        (["ta-ble", "ca-ble"], [1], "one weight each"),
+    ],
+)
+def test_unclean_words_from_memory_are_refused(lines, weights, message):
+    with pytest.raises(hyphexp.UserError, match=message):
+        hyphexp.train(hyphexp.WordList.from_marked(lines, weights=weights))
+
+
+def test_trained_patterns_name_their_list_and_are_saved_under_no_other_formats_name(tmp_path):
+    (tmp_path / "words.csv").write_text("t-able,ta-ble\n")
+    words = hyphexp.read_list(tmp_path / "words.csv", column=2, language="en")
+    patterns = hyphexp.train(words)
+    (target,) = hyphexp.export(patterns, tmp_path, "dic").targets
+    assert words.words.content_hash in target.paths[0].read_text()
+    with pytest.raises(hyphexp.UserError, match="use export"):
+        hyphexp.save(patterns, tmp_path / "mine.dic")

@@ -7,11 +7,12 @@ from typing import Any
 
 from hyphexp.errors import UserError
 from hyphexp.files import write_text
+from hyphexp.patterns.sources import RUN_PATTERNS, RUN_RESULT
 
 FORMAT_VERSION = 1
-PATTERNS = "patterns.pat"
+PATTERNS = RUN_PATTERNS
 DESCRIPTION = "run.json"
-RESULT = "result.json"  # written last, so it marks a finished run
+RESULT = RUN_RESULT
 ERROR = "error.txt"
 SKIPPED = "skipped.txt"
 JOURNAL = "journal.jsonl"

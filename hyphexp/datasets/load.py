@@ -58,9 +58,11 @@ def load_dataset(spec: DatasetSpec, data_dir: Path | None = None) -> Dataset:
             "dataset=joined and dataset.lists go together: "
             "dataset=joined 'dataset.lists=[{name:cs_ujc,weight:3},{path:more.wlh}]'."
         )
-    dataset = _joined([loader.load(part) for part in spec.lists or [spec]])
     if spec.lists:
+        dataset = _joined(list(map(loader.load, _parts(spec))))
         dataset = replace(dataset, words=scale_weights(dataset.words, spec.weight))
+    else:
+        dataset = loader.load(spec)
     if spec.corrections:
         dataset = _corrected(dataset, spec, translate)
     return replace(
@@ -153,13 +155,16 @@ class _Loader:
             # Nothing is left to guess: a stray `=` or digit in a published list is only that.
             format_name = "weighted" if path.suffix == ".wlhw" else "plain"
             options = replace(options, format=format_name, marks=spec.marks or "-")
+        dataset = self._file(path, options)
+        # A translate file turns away the words with letters that it lacks.
+        is_edited = spec.split_over or spec.weight != 1 or (self.translate and dataset.rejected)
         return replace(
-            self._file(path, options),
+            dataset,
             source=entry.url if is_published else str(path),
             licence=entry.licence,
             credit=entry.credit,
             benchmark_name=entry.benchmark_name or None,
-            altered=not is_published or spec.split_over is not None,
+            altered=not is_published or bool(is_edited),
         )
 
     def _bootstrapped(self, spec: ListSpec) -> Dataset:
@@ -171,21 +176,35 @@ class _Loader:
         name = spec.name
         if languages != bootstrap.PRESETS.get(name) or spec.words:
             name = f"{Path(spec.words).stem if spec.words else '_'.join(languages)}_bootstrap"
+        licence = credit = None
+        if not spec.words:
+            licence = "CC BY-SA 4.0 for the words, and that of the patterns that labelled them"
+            credit = "Robyn Speer's wordfreq, and the authors of the labelling patterns"
         return Dataset(
             name,
             words,
             bootstrap.recipe(spec),
             languages[0] if len(languages) == 1 else None,
-            None
-            if spec.words
-            else "CC BY-SA 4.0 for the words, and that of the patterns that labelled them",
-            None
-            if spec.words
-            else "Robyn Speer's wordfreq, and the authors of the labelling patterns",
+            licence,
+            credit,
             pattern_labelled=True,
             rejected=reading.rejected,
             files=(Path(spec.words).expanduser(),) if spec.words else (),
         )
+
+
+def _parts(spec: DatasetSpec) -> list[ListSpec]:
+    """The lists to join. A file is in the language of the whole, unless it names its own."""
+    for key, default in vars(ListSpec()).items():
+        if key not in ("name", "language", "weight") and getattr(spec, key) != default:
+            raise UserError(
+                f"With dataset=joined, set {key} in each part that needs it: "
+                f"'dataset.lists=[{{name:cs_ujc}},{{path:more.wlh,{key}:...}}]'."
+            )
+    return [
+        replace(part, language=part.language or spec.language) if part.name == "file" else part
+        for part in spec.lists
+    ]
 
 
 def _joined(parts: list[Dataset]) -> Dataset:

@@ -10,6 +10,7 @@ from hyphexp.patterns.markup import markup_spans
 from hyphexp.patterns.patternfile import PatternFile
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.words.alphabet import EDGE, from_code_points, to_code_points
+from hyphexp.words.languages import check_tag
 
 # Few enough that a batch's arrays stay in the processor's cache.
 _BATCH_WORDS = 8192
@@ -32,6 +33,7 @@ class Hyphenator:
         right: int | None = None,
         language: str | None = None,
     ) -> None:
+        check_tag(language)
         self.file = PatternFile.of(patterns)
         self.margins = self.file.choose_margins(left, right)
         self.folder = Folder(self.file.letters, language or self.file.provenance.language)

@@ -35,6 +35,8 @@ class PatternFile:
 
     @classmethod
     def of(cls, patterns: "PatternFile | PatternSet") -> "PatternFile":
+        if not isinstance(patterns, PatternFile | PatternSet):
+            raise TypeError("patterns must come from read_patterns or train")
         return cls(patterns) if isinstance(patterns, PatternSet) else patterns
 
     @property

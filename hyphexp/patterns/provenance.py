@@ -17,6 +17,10 @@ class Provenance:
     history: tuple[str, ...] = ()  # sentences: the list, the profile, the score
 
 
+def describe_training(name: str, source: str, content_hash: str) -> tuple[str, ...]:
+    return f"Trained on {name} ({source}).", f"List hash: {content_hash}"
+
+
 def read_result(path: Path) -> tuple[Provenance, Margins]:
     """What a run's `result.json` says of its patterns."""
     try:
@@ -24,8 +28,7 @@ def read_result(path: Path) -> tuple[Provenance, Margins]:
         levels = "".join(f" [{level}]" for level in run["levels"])
         measured = "on words that the search saw, so not held out" if run["leaks"] else "held out"
         history = [
-            f"Trained on {run['dataset']} ({run['dataset_source']}).",
-            f"List hash: {run['dataset_hash']}",
+            *describe_training(run["dataset"], run["dataset_source"], run["dataset_hash"]),
             f"Engine {run['engine']}"
             + (f", profile {run['profile']}:{levels}." if levels else "."),
             f"Score ({measured}; protocol {run['protocol']}): F {run['f_score']:.5f} at beta "

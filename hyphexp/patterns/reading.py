@@ -11,7 +11,7 @@ from hyphexp.patterns.formats.plain import read_exceptions, read_plain
 from hyphexp.patterns.formats.tex import is_tex, read_header, read_tex
 from hyphexp.patterns.patternfile import PatternFile
 from hyphexp.patterns.provenance import Provenance, read_result
-from hyphexp.patterns.sources import PYPHEN, RUN_PATTERNS, pattern_path
+from hyphexp.patterns.sources import PYPHEN, RUN_PATTERNS, RUN_RESULT, pattern_path
 
 
 def read_patterns(source: str | Path) -> PatternFile:
@@ -74,7 +74,7 @@ def _read_file(path: Path) -> PatternFile:
     if path.name.lower().endswith(".pat.txt"):
         return _read_with_companions(path, text)
     file = PatternFile(read_plain(text, str(path)), source=str(path))
-    if path.name == RUN_PATTERNS and (result := path.with_name("result.json")).exists():
+    if path.name == RUN_PATTERNS and (result := path.with_name(RUN_RESULT)).exists():
         provenance, margins = read_result(result)
         return replace(file, provenance=provenance, margins=margins)
     return file

@@ -12,11 +12,11 @@ _PATGEN_ROOT_NODES = 256
 
 
 def to_code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def from_code_points(code_points: np.ndarray) -> str:
-    return str(np.ascontiguousarray(code_points, np.uint32).data, "utf-32-le")
+    return str(np.ascontiguousarray(code_points, np.uint32).data, "utf-32-le", "surrogatepass")
 
 
 @dataclass(frozen=True)

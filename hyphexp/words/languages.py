@@ -10,6 +10,7 @@ from hyphexp.errors import UserError
 # Rarer letters than this, as a share of running text, come from foreign names and broken files.
 _OWN_LETTER_SHARE = 1e-5
 _SAMPLE_WORDS = 50_000
+_LONGEST_CODE = 3
 _DOTLESS_I_LANGUAGES = ("tr", "tur", "az", "aze", "crh", "gag")
 # Script codes that stand for several of Unicode's scripts.
 _SCRIPTS = {
@@ -22,6 +23,12 @@ _SCRIPTS = {
 
 def base_language(tag: str) -> str:
     return re.split("[-_]", tag.strip().lower())[0]
+
+
+def check_tag(tag: str | None) -> None:
+    """A name such as `Turkish` would pass for a language with no rules of its own."""
+    if tag and len(base_language(tag)) > _LONGEST_CODE:
+        raise UserError(f"The language takes a tag, as cs or en-GB, not {tag!r}.")
 
 
 def lower_case(text: str, tag: str | None = None) -> str:

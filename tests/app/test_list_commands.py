@@ -200,3 +200,15 @@ def test_words_that_only_case_folding_would_join_stay_two(call):
     assert call(lint, "l.wlh")[0] == 0
     call(convert, "l.wlh", "--distinct", "--corrections", "fix.wlh", "-o", "out.wlh")
     assert lines_of("out.wlh") == ["maß-e", "mas-se"]
+
+
+@pytest.mark.parametrize("command", [lint, stats])
+def test_a_list_without_breaks_gets_a_warning(call, command):
+    write("l.wlh", "abcd")
+    assert "l has no breaks" in call(command, "l.wlh")[1].err
+
+
+def test_proposals_get_no_name_under_which_they_cannot_be_read(call):
+    write("l.wlh", "ab-cd")
+    with pytest.raises(UserError, match="plain list"):
+        call(lint, "l.wlh", "--propose", "fixes.csv")

@@ -120,6 +120,14 @@ def test_a_list_put_in_place_is_used_and_marked_if_it_differs(server, tmp_path, 
 
 
 @needs_shared
+def test_a_weighted_or_filtered_list_is_not_the_published_one(tmp_path):
+    spec = DatasetSpec(name="uk_wiktionary_2025", max_rejected=1)
+    (tmp_path / "few.tra").write_text("\n ".join([" 2 2", *"багто"]), "utf-8")
+    for keys in ({"weight": 2}, {"translate": str(tmp_path / "few.tra")}):
+        assert load_dataset(replace(spec, **keys), DATA_DIR).altered
+
+
+@needs_shared
 def test_the_old_ukrainian_list_never_passes_for_the_repaired_one(server, tmp_path):
     (tmp_path / "uk").symlink_to(DATA_DIR / "uk")
     server.body = None
@@ -159,6 +167,7 @@ def test_ctrl_c_in_mid_download_ends_quietly_and_leaves_nothing(server, tmp_path
         assert server.sent.wait(60)
         assert files(tmp_path)
         process.send_signal(signal.SIGINT)
-        assert b"Traceback" not in process.communicate(timeout=15)[1]
+        server.may_close.set()  # in case the signal came just before a read began
+        assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 130
     assert not files(tmp_path)

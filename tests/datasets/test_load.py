@@ -115,6 +115,13 @@ def test_lists_are_joined_with_their_weights(write):
     assert dataset.rejected[0].reason.endswith("(in one)")
 
 
+def test_a_joined_file_is_in_the_language_of_the_whole_unless_it_names_its_own(write):
+    path = write("one.wlh", "IS-LI")
+    parts = [ListSpec(path=path), ListSpec(path=path, language="en")]
+    words = load_dataset(DatasetSpec(name="joined", lists=parts, language="tr")).words
+    assert words.marked() == ["ıs-lı", "is-li"]
+
+
 def test_a_translate_file_gives_the_margins_that_the_user_does_not(write):
     spec = DatasetSpec(path=write("l.wlh", "ab-ba"), translate=write("t", " 1 3\n b\n a\n"))
     dataset = load_dataset(replace(spec, right_min=2, corrections=write("c", "a-bba")))
@@ -140,6 +147,7 @@ def test_malay_comes_from_a_dump(write):
         ({"name": "cssk", "path": "mine.wlh"}, "dataset=file"),
         ({"name": "cssk", "top": 5}, "dataset=bootstrap"),
         ({"name": "joined"}, "dataset.lists"),
+        ({"name": "joined", "lists": [ListSpec(name="is")], "split_over": 9}, "in each part"),
         ({"name": "bootstrap"}, "dataset.language"),
         ({"name": "bootstrap", "language": "tlh"}, "wordfreq has no words"),
         ({"name": "bootstrap", "words": "words.txt"}, "dataset.patterns"),

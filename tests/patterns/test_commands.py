@@ -55,6 +55,7 @@ def test_hyphenate_options(write, capsys, name, text, options, expected):
         (["--encoding", "nonsense"], "not a known encoding"),
         (["--encoding", "latin2", "--mark", "‧"], "cannot be written in latin2"),
         (["--left", 0], "Margins must be"),
+        (["--language", "Turkish"], "takes a tag"),
     ],
 )
 def test_hyphenate_refusals(write, options, message):
@@ -113,6 +114,20 @@ def test_diff_lists_a_lost_break(write, capsys):
     call("diff", old, new, "--words", write("list.wlh", "ab-cde\nxy-cde\n"))
     broken = capsys.readouterr().out.split("Broken")[1].split("Fixed")[0]
     assert broken.split()[-6:] == ["ab-cde", "ab-cde", "abcde", "1", "break", "lost"]
+
+
+def test_diff_counts_the_words_that_it_does_not_show(write, capsys):
+    words = write("list.wlh", "ab-cde\nxy-cde\nxx-cd\nefgh\n")
+    call(
+        "diff", write("old.pat", "1cd f1g"), write("new.pat", "q1q"), "--words", words, "--limit=1"
+    )
+    output = capsys.readouterr().out
+    assert "wrong now): 3" in output and "and 2 more" in output and "right now): 1" in output
+
+
+def test_diff_scores_no_list_without_breaks(write):
+    with pytest.raises(UserError, match="nothing to score"):
+        call("diff", write("p.pat", "b1c"), "--words", write("list.wlh", "a-bcd"))
 
 
 def test_diff_as_json(write, capsys):

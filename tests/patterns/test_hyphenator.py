@@ -44,6 +44,7 @@ def hyphenator(patterns, **options):
         ("b1c", "abcd\xadef ab=cd"),
         ("b1c", "https://abcd.example/abcd abcd@abcd.example www.abcd ab=cd"),
         ("b1c", "ab=cd\0ab=cd\r\n\ufeffab=cd"),
+        ("b1c", "ab=cd\udce9ab=cd \ud83d\ude00"),
         ("b1c", ""),
         ("b1c", "ab=cd" * 5000),
     ],
@@ -109,6 +110,8 @@ def test_many_words_and_a_bare_string():
     assert hyphenator("b1c").hyphenate_words(["abcd", ""] * 5000) == ["ab-cd", ""] * 5000
     with pytest.raises(TypeError, match="list of words"):
         hyphenator("b1c").hyphenate_words("abcd")
+    with pytest.raises(TypeError, match="read_patterns"):
+        Hyphenator("pyphen:cs")
 
 
 def test_an_entity_too_long_for_a_number():

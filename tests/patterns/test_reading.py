@@ -175,8 +175,9 @@ def test_each_shipped_dictionary_agrees_with_libhyphen_or_is_refused(path):
         ("c\u030c1c", "č1c"),
         ("c\u030c1c 2\u030c", "c\u030c1c 2\u030c"),
         ("\\ifx\\a\\b\n\\endinput\n\\fi\\patterns{b1c}\n\\endinput\n\\patterns{b2c}", "b1c"),
+        ("\\patterns{b1c ab. cd.}", "b1c"),
     ],
-    ids=["joined", "saved decomposed", "meant decomposed", "endinput"],
+    ids=["joined", "saved decomposed", "meant decomposed", "endinput", "no digits"],
 )
 def test_what_saving_or_tex_would_change(write, content, expected):
     assert read_patterns(write("p.pat", content)).patterns.text().split() == expected.split()

@@ -42,6 +42,7 @@ VARIANTS = {
     "title": "Czech words, 2nd edition - draft = 1\n\n" + CLEAN,
     "one-word title": "Slovník\n\n" + CLEAN,
     "underlined title": "Slovník\n=======\n" + CLEAN,
+    "underlined title with a hyphen": "Česko-slovenský\n-----\n" + CLEAN,
     "heading": "Hyphenated\n" + CLEAN,
     "direction signs": "\u200f" + CLEAN.replace("\n", "\u200e\n"),
     "a spreadsheet's text file": "".join(f"{word.replace('-', '')}\t{word}\n" for word in WORDS),
@@ -115,8 +116,13 @@ def test_lines_that_are_no_words_are_listed(read):
         ("ab · cd\nef · gh\n", {}, "no spaces around"),
         ("ab-cd 3\nef-gh 2\n", {"format": "weighted"}, "weight, if any, first"),
         (CLEAN, {"name": "list.xlsx"}, "save it as CSV"),
+        (CLEAN, {"breaks": "compounds"}, "read as plain.*breaks is for trennmuster"),
+        ("ab.cd\n", {"format": "patgen", "marks": "."}, "marks is for plain"),
+        ("".join(f"'{word}',\n" for word in MANY), {}, "quotation marks"),
+        ("1. ab-cd\n2. ef-gh\n", {}, "numbers of the lines"),
+        ("abcd/AB\nefgh/Z\n", {}, "Hunspell"),
     ],
-    ids=range(24),
+    ids=range(29),
 )
 def test_refusals_name_the_cause(read, content, options, message):
     with pytest.raises(UserError, match=message):
@@ -191,6 +197,7 @@ Strasse;-2-;-3-;-4-;-5-;Stra-sse;Stras-se;Stras·s-e
 Urinstinkt;Ur<in<.stink.t
 Neuling;-2-;-3-;Neu>ling
 Wachstube;Wach[s=/=s]tu-be
+Wort;Trennung
 """
 
 
@@ -206,7 +213,7 @@ Wachstube;Wach[s=/=s]tu-be
 def test_trennmuster(read, options, expected):
     reading = read(TRENNMUSTER, format="trennmuster", **options)
     assert reading.words.marked() == expected.split()
-    assert [line.line for line in reading.rejected] == [7]
+    assert [line.line for line in reading.rejected] == [7, 8]
 
 
 def test_long_lines_split_at_breaks(read):
@@ -246,7 +253,8 @@ def test_bad_translate_files(read, translate, message):
 
 
 @pytest.mark.parametrize(
-    ("title", "name"), [("Slova", "l.wlh"), ("Dělení", "l.csv"), ("2024 edition", "l.wlhw")]
+    ("title", "name"),
+    [("Slova", "l.wlh"), ("Dělení", "l.csv"), ("2024 edition", "l.wlhw"), ("Slova", "l.patgen")],
 )
 def test_a_heading_in_any_language_is_listed_and_no_word(read, title, name):
     reading = read("\n".join([title, *MANY]), name)

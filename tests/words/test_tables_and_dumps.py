@@ -69,6 +69,7 @@ def test_the_hyphenated_column_is_found(tmp_path, head, row):
     [
         ("", "{form},{weight}", {}),
         ("", "{weight}\t{word}\t{form}", {}),
+        ("word,word_count\n", "{form},{weight}", {}),
         ("Words\n", "{n};{form};{weight},0", {}),
         ("Rank,Word,Frequency\n", "{n},{form},{weight}.00", {}),
         ("tvar,váha\n", "{form},{weight}", {"weight_column": "VÁHA"}),
@@ -86,6 +87,7 @@ def test_the_weight_column_is_found(tmp_path, head, row, options):
         (table("old,new\n", "{form},x-{form}"), {}, "dataset.column"),
         (table("word,year\n", "{form},{weight}"), {}, "dataset.weight_column"),
         (table("", "{id},{form}"), {}, "dataset.weight_column"),
+        (table("word,hyphen count\n", "{form},{syllables}"), {}, "dataset.weight_column"),
         (table("word;weight\n", "{form};{weight},250"), {}, "line 2.*'3,250'"),
         (table("word,weight\n", "{form},-{weight}"), {}, "line 2.*whole number"),
         (table("a,b\n", "{word},{form}"), {"column": "c"}, "no column 'c'"),
@@ -94,7 +96,7 @@ def test_the_weight_column_is_found(tmp_path, head, row, options):
         *((table("", "{word},{form}").replace("-", mark), {}, "dataset.marks") for mark in " ./"),
         ("word,weight\n", {}, "no words"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_ambiguous_tables_are_refused(tmp_path, content, options, message):
     with pytest.raises(UserError, match=message):

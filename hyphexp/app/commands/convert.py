@@ -8,7 +8,7 @@ from pathlib import Path
 from hyphexp.app.commands.list_arguments import (
     LIST_HELP,
     add_list_arguments,
-    report_rejected,
+    report_reading,
     spec_from,
 )
 from hyphexp.datasets.load import load_dataset
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
     dataset = load_dataset(spec, arguments.data_dir)
     for path in filter(None, (output, translate)):
         refuse_to_overwrite(path, [*dataset.files, *input_files(spec)])
-    report_rejected(dataset)
+    report_reading(dataset)
 
     # The output is in lower case, so words that differed in capitals are now the same.
     words = replace(dataset.words, capitals=None)

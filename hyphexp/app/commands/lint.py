@@ -11,6 +11,7 @@ from hyphexp.app.commands.list_arguments import (
     LIST_HELP,
     add_list_arguments,
     spec_from,
+    warn_of_no_breaks,
 )
 from hyphexp.app.tables import TABLE_FORMATS, printable, render_table
 from hyphexp.datasets.load import Dataset, load_dataset
@@ -20,6 +21,7 @@ from hyphexp.evaluation.suspects import MIN_WORDS, Suspect, find_suspects
 from hyphexp.files import write_text
 from hyphexp.machine import thread_count
 from hyphexp.words.languages import has_frequencies
+from hyphexp.words.readers import format_by_extension
 from hyphexp.words.wordlist import Margins
 
 
@@ -48,8 +50,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError(
             f"{arguments.propose} exists, and may hold your corrections. Name a new file."
         )
+    if arguments.propose and format_by_extension(arguments.propose) not in ("plain", "weighted"):
+        raise UserError(f"Proposals are a plain list. Name the file .wlh: {arguments.propose}.")
     spec = spec_from(arguments.input, arguments)
     dataset = load_dataset(spec, arguments.data_dir)
+    warn_of_no_breaks(dataset)
     faults = [fault for fault in find_faults(dataset) if fault.check not in arguments.skip]
     suspects = _suspects(dataset, arguments)
     findings = faults + [

@@ -41,11 +41,19 @@ def spec_from(name_or_path: str, arguments: argparse.Namespace) -> DatasetSpec:
 def load_reporting(name_or_path: str, arguments: argparse.Namespace) -> Dataset:
     """Load a LIST, and show the lines that cannot be words."""
     dataset = load_dataset(spec_from(name_or_path, arguments), arguments.data_dir)
-    report_rejected(dataset)
+    report_reading(dataset)
     return dataset
 
 
-def report_rejected(dataset: Dataset) -> None:
+def warn_of_no_breaks(dataset: Dataset) -> None:
+    """It may be the wrong file or column, and as exceptions its words would never break."""
+    if not dataset.words.breaks.any():
+        warning = f"Warning: {dataset.name} has no breaks. Mark them as in hy-phen-a-tion."
+        print(printable(warning), file=sys.stderr)
+
+
+def report_reading(dataset: Dataset) -> None:
+    warn_of_no_breaks(dataset)
     if not dataset.rejected:
         return
     notes = [f"{dataset.name}: lines that cannot be words: {len(dataset.rejected):,}."]

@@ -14,12 +14,17 @@ _NOT_A_LETTER = re.compile(r'[\\{},;"]|\^\^')
 _DIGIT = re.compile("[0-9]")
 
 
-def read_plain(text: str, source: str, language: str | None = None) -> PatternSet:
-    """Patterns divided by white space. As in TeX, capitals count as small letters."""
+def read_plain(
+    text: str, source: str, language: str | None = None, in_braces: bool = False
+) -> PatternSet:
+    """Patterns divided by white space. As in TeX, capitals count as small letters.
+
+    In the braces of `\\patterns` there is no title to tell from patterns that have no digit.
+    """
     written: list[str] = []
     for number, words in _lines(text, source, language):
         try:
-            if len(words) > 1 and _is_prose(words):
+            if not in_braces and len(words) > 1 and _is_prose(words):
                 raise UserError("this is text, not patterns. Start a comment with %.")
             written += map(checked, words)
         except UserError as error:

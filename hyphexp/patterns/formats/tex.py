@@ -45,8 +45,9 @@ def read_tex(text: str, source: str) -> PatternFile:
         raise UserError(
             f"{source} loads another file, {found[1]}. Name the file of patterns itself."
         )
-    patterns = read_plain(_argument("patterns", code, source), source, provenance.language)
-    words = read_exceptions(_argument("hyphenation", code, source), source, provenance.language)
+    language = provenance.language
+    patterns = read_plain(_argument("patterns", code, source), source, language, in_braces=True)
+    words = read_exceptions(_argument("hyphenation", code, source), source, language)
     return PatternFile(patterns, words, margins, provenance, source)
 
 

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hyphexp.errors import UserError
-from hyphexp.words.characters import is_letter
+from hyphexp.words.alphabet import from_code_points
+from hyphexp.words.characters import APOSTROPHES, is_letter
 from hyphexp.words.editing import split_long
-from hyphexp.words.languages import base_language
+from hyphexp.words.languages import check_tag
 from hyphexp.words.options import BREAKS, FORMATS, SPELLINGS, ReadOptions
 from hyphexp.words.readers import lines
 from hyphexp.words.readers.entries import Entries, Reading, RejectedLine, Source
+from hyphexp.words.readers.headings import FEW_ROWS
 from hyphexp.words.readers.packing import pack
 from hyphexp.words.readers.table import parse_table
 from hyphexp.words.readers.tex import parse_tex
@@ -37,10 +39,17 @@ _EXTENSIONS = {f".{name}": name for name in FORMATS} | {
     ".tab": "tsv",
     **dict.fromkeys((".jsonl", ".ndjson", ".json", ".jsonl.gz", ".json.gz"), "wiktextract"),
 }
+# The keys that only some formats heed. A plain file may turn out to hold a table.
+_FORMATS_OF_KEYS = {
+    "marks": ("plain", "weighted", "csv", "tsv"),
+    "column": ("csv", "tsv", "plain"),
+    "weight_column": ("csv", "tsv", "plain"),
+    "spelling": ("trennmuster",),
+    "breaks": ("trennmuster",),
+}
 _NOT_TEXT = (".gz", ".bz2", ".xz", ".zip", ".xlsx", ".xls", ".ods", ".docx", ".odt", ".pdf")
 # So many rejected lines stop nothing, as long as there are more words.
 _FEW_LINES = 5
-_LONGEST_LANGUAGE_CODE = 3
 # What most of the rejected lines look like, and what to do about it.
 _CAUSES = {
     r"^\W*\\hyphenation|^\\": "For TeX, set dataset.format=tex, and write letters in Unicode.",
@@ -48,6 +57,8 @@ _CAUSES = {
     "it has an object a line.",
     r";-\d-|^\w+;\w+[<>=]": "For a Trennmuster list, set dataset.format=trennmuster.",
     r"\S\s*[\t;,]\s*\S": "For a table, set dataset.format=csv; dataset.column picks the column.",
+    r"^[0-9]+[.)]\s": "Remove the numbers of the lines.",
+    r"\w/[A-Z0-9]+$": "For a Hunspell dictionary, remove each slash and the flags after it.",
     r"^[0-9]": "For weights before the words, set dataset.format=weighted or patgen.",
     r"(^|\s)[-‧·•=|]\s": "Write each word with no spaces around its marks, and no bullet.",
     r"\S\s+\S": "Put one word on each line, and its weight, if any, first. "
@@ -73,6 +84,7 @@ def read_words(
             f"{path} is not a text file. Unpack it, or save it as CSV or plain text. "
             "For a gzipped Wiktextract dump, set dataset.format=wiktextract."
         )
+    _check_keys(source, format_name.lower())
     entries = _PARSERS[format_name.lower()](source)
     if len(entries.words) > MAX_WORDS:
         raise UserError(f"{path} has {len(entries.words):,} words; the limit is {MAX_WORDS:,}.")
@@ -82,6 +94,7 @@ def read_words(
     )
     if words is None or _too_many(rejected, words, source.options.max_rejected):
         raise _refusal(path, rejected, words)
+    _check_quotes(words, source)
     if source.options.split_over:
         words = split_long(words, source.options.split_over)
     return Reading(words, rejected, tuple(entries.doubled_marks))
@@ -95,14 +108,34 @@ def _check_options(options: ReadOptions) -> None:
     ):
         if value not in choices:
             raise UserError(f"dataset.{key} cannot be {value!r}. Choose from {', '.join(choices)}.")
-    if options.language and len(base_language(options.language)) > _LONGEST_LANGUAGE_CODE:
-        raise UserError(f"dataset.language takes a tag, as cs or en-GB, not {options.language!r}.")
+    check_tag(options.language)
     if options.split_over is not None and options.split_over < 1:
         raise UserError(f"dataset.split_over must be at least 1, not {options.split_over}.")
     if not 0 <= options.max_rejected <= 1:
         raise UserError(f"dataset.max_rejected is a share from 0 to 1, not {options.max_rejected}.")
     if any(mark.isalnum() and is_letter(mark) for mark in options.marks or ""):
         raise UserError(f"dataset.marks takes the marks themselves, as '=', not {options.marks!r}.")
+
+
+def _check_keys(source: Source, format_name: str) -> None:
+    for key, formats in _FORMATS_OF_KEYS.items():
+        is_set = getattr(source.options, key) not in (getattr(ReadOptions, key), "-")
+        if is_set and format_name not in formats:
+            raise UserError(
+                f"{source.path} is read as {format_name}, but dataset.{key} is for "
+                f"{', '.join(formats)} only. Leave it out, or set dataset.format (--from)."
+            )
+
+
+def _check_quotes(words: WordList, source: Source) -> None:
+    """An apostrophe is a letter, but in no language the first of nearly every word."""
+    sample = words.edges[: -1 : len(words) // 1000 + 1]
+    firsts = from_code_points(words.alphabet.code_points[words.text[sample + 1]])
+    if len(words) >= FEW_ROWS and sum(map(firsts.count, APOSTROPHES)) > 0.9 * len(firsts):
+        raise UserError(
+            f"{source.path}: nearly every word starts with an apostrophe, which is a letter. "
+            "If these are quotation marks, remove them, or use double ones."
+        )
 
 
 def format_by_extension(path: Path) -> str | None:

@@ -21,7 +21,7 @@ NUMBER = re.compile(r"[-+]?\d[\d.,'\s]*([eE][-+]?\d+)?%?")
 _MOST_TITLE_ROWS = 20
 _MOST_COLUMNS = 20
 _FORM_HEADING = re.compile(r"(?i)hyph|syllabif|break|divi[sd]")
-_WEIGHT_HEADING = re.compile(r"(?i)weight|count\b|freq|occurr")
+_WEIGHT_HEADING = re.compile(r"(?i)weight|freq|occurr|^((word|token|corpus|total)[ _]?)?counts?$")
 # Numbers that say which word it is, or how long.
 _NO_WEIGHT_HEADING = re.compile(
     r"(?i)(\w+[ _])?(id|index|rank|row|line|no\.?|nr\.?|number)|#|unnamed.*|"

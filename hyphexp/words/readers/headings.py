@@ -7,7 +7,7 @@ from hyphexp.words.readers.marks import USUAL_MARKS
 
 # The words that head a column of hyphenated forms, or of plain ones.
 HEADING = re.compile(
-    r"(?i)(plain|head)?[ _]?(word|lemma|form)s?|word[ _]?list|(word[ _-])?"
+    r"(?i)(plain|head)?[ _]?(word|lemma|form)s?|word[ _-]?list|(word[ _-])?"
     r"(hyphenat(ed|ions?)|syllab(les|ified|ification)|breaks)([ _-](word|form)s?)?"
 )
 # So many rows show what a list's rows are like.
@@ -24,8 +24,10 @@ def drop_heading(entries: Entries) -> None:
     underlined = not words[first + 1].strip("-=")
     stands_apart = after[0] > lines[first] + 1 and after[-1] == after[0] + 1
     is_title = word.isalpha() and word[0].isupper()
-    if HEADING.fullmatch(word) or (
-        is_title and (underlined or stands_apart or _are_small_and_marked(words[first + 1 :]))
+    if underlined and word[:1].isupper():
+        entries.drop(dict.fromkeys((first, first + 1), IS_HEADING))
+    elif HEADING.fullmatch(word) or (
+        is_title and (stands_apart or _are_small_and_marked(words[first + 1 :]))
     ):
         entries.drop({first: IS_HEADING})
 

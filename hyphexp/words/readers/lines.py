@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from itertools import compress
 
 from hyphexp.errors import UserError
@@ -65,6 +66,7 @@ def parse_weighted(source: Source) -> Entries:
 
 def parse_patgen(source: Source) -> Entries:
     entries = _filled_lines(source.lines(), source)
+    drop_heading(entries)
     no_break, *breaks = list(source.translate.marks if source.translate else PATGEN_MARKS)
     table = str.maketrans(dict.fromkeys("." + no_break) | dict.fromkeys(breaks, "-"))
     weight = 1
@@ -73,7 +75,7 @@ def parse_patgen(source: Source) -> Entries:
     compose = not source.translate and all(
         unicodedata.is_normalized("NFD", word) for word in entries.words
     )
-    entries = Entries(file_lines=entries.file_lines, gap_digits=True, compose=compose)
+    entries = replace(entries, words=[], lines=[], weights=[], gap_digits=True, compose=compose)
     for text, line in rows:
         word = text.lstrip(_DIGITS)
         digits = text[: len(text) - len(word)]
@@ -126,8 +128,16 @@ def parse_trennmuster(source: Source) -> Entries:
             entries.reject(number, line, "has two readings, [a/b]")
         elif form:
             form = re.sub(r"\{([^/{}]*)/[^{}]*\}", r"\1", form)
-            entries.add(re.sub(r"[-=<>·]+\.*|\.+", mark, form), number)
+            word = re.sub(r"[-=<>·]+\.*|\.+", mark, form)
+            if _letters(word.replace("-", "")) == _letters(fields[0]):
+                entries.add(word, number)
+            else:
+                entries.reject(number, line, "does not spell its first field")
     return entries
+
+
+def _letters(word: str) -> str:
+    return unicodedata.normalize("NFC", word.casefold())
 
 
 def _filled_lines(lines: list[str], source: Source) -> Entries:

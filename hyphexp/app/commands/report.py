@@ -1,7 +1,6 @@
 """`hyphexp report`: one page, and its tables as CSV, Markdown and LaTeX."""
 
 import argparse
-import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -32,23 +31,15 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError(f"{output} is a file. Name a folder with -o.")
     if arguments.ui_url and not _web_address(arguments.ui_url):
         raise UserError(f"--ui-url must be an address such as {_LOCAL_UI}.")
-    # Imports make many objects and no garbage, so collecting during them is wasted.
-    gc.disable()
-    from threadpoolctl import threadpool_limits
-
     from hyphexp.app.report.page import report_page
     from hyphexp.app.report.ranking import rank
     from hyphexp.app.report.sheets import sheets
     from hyphexp.app.report.tracked import Selection, read_runs
     from hyphexp.app.tracking.store import server_uri
 
-    gc.freeze()
-    gc.enable()
     selection = Selection(arguments.dataset, arguments.experiment, arguments.sweep)
     found = read_runs(selection)
-    # The matrices are small: more BLAS threads would only spin.
-    with threadpool_limits(1):
-        sections = rank(found.runs)
+    sections = rank(found.runs)
     shown = sum(len(row.cells) for section in sections for row in section.rows)
     facts = {
         "Runs": shown,

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass
+from functools import partial
+
+import pandas as pd
 
 from hyphexp.app.report.published import published_statistics
 from hyphexp.app.report.ranking import Cell, Row, Section
 from hyphexp.app.tables import render_table
 
 _FORMATS = {"csv": "csv", "md": "markdown", "tex": "latex"}
-
-
-@dataclass(frozen=True)
-class Table:
-    header: Sequence[str]
-    rows: Sequence[Sequence[object]]
+# Without `object`, pandas would turn whole numbers into floats wherever a cell is empty.
+_table = partial(pd.DataFrame, dtype=object)
 
 
 @dataclass(frozen=True)
@@ -63,14 +62,16 @@ _COLUMNS = (
 def sheets(sections: Sequence[Section]) -> Iterator[tuple[str, str]]:
     """Each file's name and text."""
     entries = [(row, cell) for section in sections for row in section.rows for cell in row.cells]
-    values = {column: [column.value(*entry) for entry in entries] for column in _COLUMNS}
-    printed = {
-        column.heading: [None if value is None else format(value, column.style) for value in cells]
-        for column, cells in values.items()
-        if column.heading and any(value is not None for value in cells)
-    }
-    whole = Table([column.name for column in values], list(zip(*values.values(), strict=True)))
-    brief = Table(list(printed), list(zip(*printed.values(), strict=True)))
+    whole = _table(
+        {column.name: [column.value(*entry) for entry in entries] for column in _COLUMNS}
+    )
+    brief = _table(
+        {
+            column.heading: whole[column.name].map(f"{{:{column.style}}}".format, "ignore")
+            for column in _COLUMNS
+            if column.heading
+        }
+    ).dropna(axis=1, how="all")
     for suffix, notation in _FORMATS.items():
         tables = {
             "results": [whole if notation == "csv" else brief],
@@ -80,11 +81,13 @@ def sheets(sections: Sequence[Section]) -> Iterator[tuple[str, str]]:
         if notation != "csv":
             tables["overview"] = [_overview(section) for section in sections]
         for name, parts in tables.items():
-            texts = (render_table(part.header, part.rows, notation) for part in parts)
+            texts = (
+                render_table(list(t.columns), t.fillna("").to_numpy(), notation) for t in parts
+            )
             yield f"{name}.{suffix}", "\n".join(texts)
 
 
-def list_table(sections: Sequence[Section]) -> Table:
+def list_table(sections: Sequence[Section]) -> pd.DataFrame:
     """`hyphexp stats` for each list that ran under protocol=paper, above its published row."""
     described = {
         (cell.run.dataset, row.footing.list_hash): (cell.run, cell.run.statistics)
@@ -93,16 +96,15 @@ def list_table(sections: Sequence[Section]) -> Table:
         for cell in row.cells
         if cell.run.statistics
     }
-    header = list(next((figures for _, figures in described.values()), ["dataset"]))
-    rows: list[Sequence[object]] = []
+    rows = []
     for run, figures in described.values():
-        rows.append([figures.get(key) for key in header])
+        rows.append(figures)
         if published := published_statistics(run):
-            rows.append([f"{run.dataset}, published", *(published.get(key) for key in header[1:])])
-    return Table(header, rows)
+            rows.append({**published, "dataset": f"{run.dataset}, published"})
+    return _table(rows, columns=list(rows[0]) if rows else ["dataset"])
 
 
-def _overview(section: Section) -> Table:
+def _overview(section: Section) -> pd.DataFrame:
     """Lists against setups, as the papers print them."""
     rows = []
     for row in section.rows:
@@ -117,10 +119,10 @@ def _overview(section: Section) -> Table:
             ]
         rows.append(line)
     headings = (heading for label in section.labels for heading in (f"{label}: F", "nodes"))
-    return Table([f"Protocol {section.protocol}", *headings], rows)
+    return _table(rows, columns=[f"Protocol {section.protocol}", *headings])
 
 
-def _levels(entries: Sequence[tuple[Row, Cell]]) -> Table:
+def _levels(entries: Sequence[tuple[Row, Cell]]) -> pd.DataFrame:
     header = ["dataset", "dataset_hash", "protocol", "margins", "setup"]
     rows = [
         [row.dataset, row.short_hash, row.footing.protocol, row.margins, label, *astuple(level)]
@@ -131,4 +133,4 @@ def _levels(entries: Sequence[tuple[Row, Cell]]) -> Table:
         )
         for level in levels
     ]
-    return Table([*header, "level", "patterns", "good", "bad", "missed"], rows)
+    return _table(rows, columns=[*header, "level", "patterns", "good", "bad", "missed"])

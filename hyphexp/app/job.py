@@ -68,7 +68,7 @@ def _run(
         yield
         seconds[stage] = time.perf_counter() - before
 
-    read_sample(config)  # Refuse a bad file before the work, not after it.
+    sample = read_sample(config)  # Refuse a bad file before the work, not after it.
     with timed("load"):
         loaded = LoadedList.of(config)
     dataset, plan = loaded.dataset, loaded.plan
@@ -102,4 +102,4 @@ def _run(
     folder.write_json(RESULT, record)
     with contextlib.suppress(BrokenPipeError):  # Nobody reads on, but the run is still wanted.
         results.print_result(run, record)
-    save_artifacts(run, evaluation, search)
+    save_artifacts(run, evaluation, search, sample)

@@ -57,7 +57,7 @@ def _run_hydra(arguments: list[str]) -> int:
     os.environ["HYDRA_FULL_ERROR"] = "1"
     try:
         hydra.main(str(CONF_DIR), "config", version_base="1.3")(hydra_job)()
-    except (HydraException, OmegaConfBaseException, YAMLError, UnicodeDecodeError) as error:
+    except (HydraException, OmegaConfBaseException, YAMLError, ValueError) as error:
         raise UserError(_explain(error)) from error
     return report_sweep(FolderWatcher.sweep) if FolderWatcher.sweep else 0
 

@@ -41,6 +41,8 @@ def hydra_arguments(arguments: list[str]) -> list[str]:
     sweeping = bool({"-m", "--multirun"} & set(arguments))
     flags, overrides = [], []
     for previous, argument in zip(["", *arguments], arguments, strict=False):
+        if re.search("[\ud800-\udfff]", argument):  # Python's stand-ins for undecodable bytes
+            raise UserError(f"{argument!a} is not UTF-8, as a run's records must be. Rename it.")
         if previous in ("--config-dir", "-cd") or argument.startswith("--config-dir="):
             _refuse_clashes(Path(argument.removeprefix("--config-dir=")))
         if (

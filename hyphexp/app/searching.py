@@ -5,7 +5,6 @@ import logging
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
 import yaml
@@ -65,12 +64,7 @@ class SearchJob:
             self._locks = locks.pop_all()
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self._locks.close()
 
     def run(self) -> SearchResult[Any]:

@@ -8,7 +8,7 @@ import yaml
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
-from hyphexp.app.run_folder import DESCRIPTION, ERROR, RESULT, SKIPPED, RunFolder
+from hyphexp.app.run_folder import DESCRIPTION, ERROR, PATTERNS, RESULT, SKIPPED, RunFolder
 from hyphexp.app.tables import render_table
 
 _COLUMNS = {
@@ -26,8 +26,12 @@ class FolderWatcher(Callback):
     sweep: ClassVar[Path | None] = None
 
     def on_run_start(self, config: DictConfig, **kwargs: Any) -> None:
-        if RunFolder(Path(config.hydra.run.dir)).has(DESCRIPTION):
-            sys.exit(f"Error: {config.hydra.run.dir} holds a run. Choose another hydra.run.dir.")
+        folder = RunFolder(Path(config.hydra.run.dir))
+        # Patterns or a result without a description are the user's own, and must not be replaced.
+        if any(map(folder.has, (DESCRIPTION, PATTERNS, RESULT))):
+            sys.exit(
+                f"Error: {folder.path} holds a run or its files. Choose another hydra.run.dir."
+            )
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         FolderWatcher.sweep = sweep = Path(config.hydra.sweep.dir)
@@ -40,7 +44,7 @@ def report_sweep(sweep: Path) -> int:
     listings = sorted(sweep.rglob(".hydra/overrides.yaml"), key=lambda path: (len(str(path)), path))
     jobs = {RunFolder(path.parents[1]): yaml.safe_load(path.read_bytes()) for path in listings}
     shared = set.intersection(*map(set, jobs.values())) if len(jobs) > 1 else set()
-    rows, notes, failures = [], [], 0
+    rows, notes, failed = [], [], False
     for folder, overrides in jobs.items():
         own = " ".join(override for override in overrides if override not in shared)
         figures: list[str | None] = [None] * len(_COLUMNS)
@@ -52,9 +56,11 @@ def report_sweep(sweep: Path) -> int:
         elif folder.has(SKIPPED):
             status = "skipped"
         else:
-            status, failures = "failed", failures + 1
-            if folder.has(ERROR):
-                notes.append(f"Job {folder.path.name}: {(folder.path / ERROR).read_text('utf-8')}")
+            status = "failed"
+        # A job can also fail after its result, while it draws.
+        failed = failed or status == "failed" or folder.has(ERROR)
+        if folder.has(ERROR):
+            notes.append(f"Job {folder.path.name}: {(folder.path / ERROR).read_text('utf-8')}")
         rows.append([folder.path.name, own, *figures, status])
     print("\n" + render_table(["job", "overrides", *_COLUMNS, "status"], rows), end="")
     skipped = {
@@ -67,4 +73,4 @@ def report_sweep(sweep: Path) -> int:
             f"Skipped, as they are not here and cannot be fetched: {', '.join(sorted(skipped))}\n"
         )
     print("".join(notes) + f"Saved in {sweep}")
-    return int(failures > 0)
+    return int(failed)

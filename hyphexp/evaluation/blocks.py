@@ -8,11 +8,10 @@ from functools import cache
 
 import numpy as np
 
-from hyphexp.evaluation.comparison import Difference
-from hyphexp.patterns.scoring import DEFAULT_BETA, f_score
+from hyphexp.evaluation.comparison import RESAMPLES, Difference, resampled_difference
+from hyphexp.patterns.scoring import DEFAULT_BETA
 
 _BLOCKS = 500
-_RESAMPLES = 2_000
 
 
 def block_counts(word_counts: np.ndarray) -> np.ndarray:
@@ -24,17 +23,10 @@ def block_counts(word_counts: np.ndarray) -> np.ndarray:
 
 def block_difference(old: np.ndarray, new: np.ndarray, beta: float = DEFAULT_BETA) -> Difference:
     """What `paired_bootstrap` gives, from two results of `block_counts`."""
-
-    def resampled(blocks: np.ndarray) -> np.ndarray:
-        good, bad, missed = (_draws(len(blocks)) @ blocks.astype(np.float64)).T
-        return f_score(good, bad, missed, beta)
-
-    gains = resampled(new) - resampled(old)
-    return Difference(float(gains[0]), *np.quantile(gains[1:], [0.025, 0.975]).tolist())
+    return resampled_difference(_draws(len(old)), old, new, beta)
 
 
 @cache
 def _draws(blocks: int) -> np.ndarray:
-    """How often each resample takes each block. The first row is the sample itself."""
-    draws = np.random.default_rng(42).multinomial(blocks, [1 / blocks] * blocks, _RESAMPLES)
+    draws = np.random.default_rng(42).multinomial(blocks, [1 / blocks] * blocks, RESAMPLES)
     return np.vstack([np.ones(blocks), draws])

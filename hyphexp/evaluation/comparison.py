@@ -10,7 +10,7 @@ from hyphexp.evaluation.evaluate import Evaluation
 from hyphexp.patterns.scoring import DEFAULT_BETA, f_score, word_counts
 from hyphexp.words.wordlist import Margins, WordList
 
-_RESAMPLES = 2_000
+RESAMPLES = 2_000
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,24 @@ def paired_bootstrap(
     rows = np.ascontiguousarray(np.hstack([old, new]), np.int32)
     # Words with the same outcome are interchangeable, so one multinomial draw is one resample.
     distinct, frequencies = np.unique(rows.view("V24").ravel(), return_counts=True)
-    outcomes = distinct.view(np.int32).reshape(-1, 6).astype(np.float64)
-    draws = np.random.default_rng(seed).multinomial(len(rows), frequencies / len(rows), _RESAMPLES)
-    totals = (np.vstack([frequencies, draws]) @ outcomes).T
-    gains = f_score(totals[3], totals[4], totals[5], beta) - f_score(
-        totals[0], totals[1], totals[2], beta
+    outcomes = distinct.view(np.int32).reshape(-1, 6)
+    draws = np.random.default_rng(seed).multinomial(len(rows), frequencies / len(rows), RESAMPLES)
+    return resampled_difference(
+        np.vstack([frequencies, draws]), outcomes[:, :3], outcomes[:, 3:], beta
     )
-    low, high = np.quantile(gains[1:], [0.025, 0.975])
-    return Difference(float(gains[0]), float(low), float(high))
+
+
+def resampled_difference(
+    draws: np.ndarray, old: np.ndarray, new: np.ndarray, beta: float
+) -> Difference:
+    """`draws` says how often each resample takes each row of counts. The first is the sample."""
+
+    def f_scores(counts: np.ndarray) -> np.ndarray:
+        good, bad, missed = (draws @ counts.astype(np.float64)).T
+        return f_score(good, bad, missed, beta)
+
+    gains = f_scores(new) - f_scores(old)
+    return Difference(float(gains[0]), *np.quantile(gains[1:], [0.025, 0.975]).tolist())
 
 
 def held_out_counts(

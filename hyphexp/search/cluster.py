@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from distributed import Client, Worker, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 from hyphexp.engines.base import Engine, Split
 from hyphexp.errors import UserError
@@ -49,6 +50,7 @@ def on_cluster(
 ) -> Iterator[Submit]:
     """If a worker is lost, Dask gives its trials to another."""
     try:
+        get_address_host_port(address)  # A client with a malformed one hangs as it is collected.
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(

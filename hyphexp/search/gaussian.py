@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 import numpy as np
-from scipy.stats import norm, rankdata
 from sklearn.base import BaseEstimator, RegressorMixin
 from skopt import gp_minimize
 from skopt.space import Real
 
 from hyphexp.search.optimizers import History, Optimizer, Proposed
-from hyphexp.search.surrogate import Matern, Surrogate
+from hyphexp.search.surrogate import Matern, Surrogate, warped_losses
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,9 @@ class GaussianSearch(Optimizer):
         neighbourhood: Neighbourhood | None = None,
     ) -> None:
         super().__init__(seed)
-        self._kappa, self._initial_trials, self._neighbourhood = (
-            kappa,
-            initial_trials,
-            neighbourhood,
-        )
+        self._kappa = kappa
+        self._initial_trials = initial_trials
+        self._neighbourhood = neighbourhood
         self._kernels: dict[bytes, Matern] = {}
 
     def propose(self, history: History) -> np.ndarray:
@@ -76,12 +73,6 @@ class GaussianSearch(Optimizer):
         if (key := scores.tobytes()) not in self._kernels:
             self._kernels = {key: Matern.fit(points, warped_losses(scores))}
         return self._kernels[key]
-
-
-def warped_losses(scores: np.ndarray) -> np.ndarray:
-    """Normal scores by rank, lower being better, so that a few dreadful trials hide no detail."""
-    ranks = rankdata(np.nan_to_num(-scores, nan=np.inf))
-    return norm.ppf(ranks / (len(scores) + 1))
 
 
 class _UnitAxis(Real):

@@ -9,6 +9,7 @@ from hyphexp.evaluation.evaluate import Summary
 from hyphexp.patterns.scoring import DEFAULT_BETA
 
 DEFAULT_TRIE_WEIGHT = 0.0005
+_MAX_BETA = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -16,8 +17,10 @@ class Objective(ABC):
     beta: float = DEFAULT_BETA
 
     def __post_init__(self) -> None:
-        if not 0 < self.beta < math.inf:
-            raise UserError(f"objective.beta must be above 0, not {self.beta}.")
+        if not 0 < self.beta <= _MAX_BETA:
+            raise UserError(
+                f"objective.beta must be above 0 and at most {_MAX_BETA:,}, not {self.beta}."
+            )
 
     @abstractmethod
     def merit(self, summary: Summary) -> float:

@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Generic
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from hyphexp.engines.base import Engine, Settings
@@ -34,6 +35,7 @@ class SearchResult(Generic[Settings]):
     evaluation: Evaluation  # of `settings`, on the verdict's words
     baseline: Evaluation  # on the same words
     gain: Difference
+    word_counts: np.ndarray = field(compare=False)  # `held_out_counts` of `evaluation`
 
 
 class Study(Generic[Settings]):
@@ -124,12 +126,12 @@ class Study(Generic[Settings]):
         plan = self._plan
         baseline = evaluate(self._engine, self.search.template.baseline, plan.verdict)
         old, new = (
-            held_out_counts(each, plan.words, plan.margins, plan.verdict)
+            held_out_counts(each, plan.words, plan.margins, plan.verdict, self._engine.threads)
             for each in (baseline, evaluation)
         )
         gain = paired_bootstrap(old, new, self._objective.beta, self.search.optimizer.seed)
         return SearchResult(
-            tuple(trials), best, self.search.settings_of(best), evaluation, baseline, gain
+            tuple(trials), best, self.search.settings_of(best), evaluation, baseline, gain, new
         )
 
     def _evaluator(self) -> AbstractContextManager[Submit]:

@@ -6,11 +6,17 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, RegressorMixin
+from scipy.stats import norm, rankdata
 
 _LENGTH_SCALE_BOUNDS = (0.1, 5.0)
 _AMPLITUDE_BOUNDS = (0.1, 20.0)
 _NOISE_BOUNDS = (1e-4, 1.0)
+
+
+def warped_losses(scores: np.ndarray) -> np.ndarray:
+    """Normal scores by rank, lower being better, so that a few dreadful trials hide no detail."""
+    ranks = rankdata(np.nan_to_num(-scores, nan=np.inf))
+    return norm.ppf(ranks / (len(scores) + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +65,7 @@ class Matern:
         return cho_solve(factor, identity, check_finite=False), 2 * np.log(np.diag(factor[0])).sum()
 
 
-class Surrogate(RegressorMixin, BaseEstimator):
+class Surrogate:
     """The posterior under a given kernel, with the `predict` that scikit-optimize expects.
 
     Its own regressor refits the kernel at every step and validates every point, which takes longer

@@ -111,6 +111,7 @@ def test_flags_may_stand_anywhere_and_paths_sweep():
         (["experiment_name= "], "experiment_name must"),
         (["optimizer.resume=somewhere"], "need an optimizer"),
         (["dataset.language=false"], "in quotes"),
+        (["dataset.path=\udce8.wlh"], "not UTF-8"),
         (["trian"], "neither a command nor"),
     ],
 )

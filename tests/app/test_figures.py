@@ -26,7 +26,7 @@ from hyphexp.evaluation.comparison import paired_bootstrap
 from hyphexp.evaluation.mistakes import Example, Mistake, commonest_mistakes
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.patterns.scoring import score
-from hyphexp.search.journal import Journal
+from hyphexp.search.journal import Journal, append_trial
 from hyphexp.search.space import Dimension, Space
 from hyphexp.search.trial import Trial
 from hyphexp.words.wordlist import Margins, WordList
@@ -128,6 +128,12 @@ def test_the_front_plot_marks_the_best_and_the_baseline(search):
     assert rows[0]["settings"] == search.description().params["profile.levels"]
     assert drawn["trial"] == points
     assert (drawn["baseline"], drawn[f"best (trial {best})"]) == ([points[0]], [points[best - 1]])
+
+
+def test_a_finished_search_is_drawn_without_the_trials_of_its_continuation(search):
+    own = SearchRecord.read(search)
+    append_trial(search.path / JOURNAL, replace(own.trials[0], number=99, score=1.0))
+    assert SearchRecord.read(search) == own
 
 
 @settings(max_examples=25)

@@ -5,6 +5,7 @@ import json
 import sys
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import event
@@ -118,3 +119,13 @@ def test_trials_show_as_they_end_though_another_run_registered_the_list_first(en
     assert sorted(run.data.tags["trial"] for run in tracked(ended.path, "trial")) == ["1", "2"]
     (search,) = tracked(ended.path, "search")
     assert search.inputs.dataset_inputs[0].dataset.source_type == "local"
+
+
+def test_a_dead_run_is_marked_though_a_live_one_has_taken_its_folder(ended):
+    logbook = Logbook()
+    with logbook.following(ended, outbox.note_of(ended), 0):
+        pass
+    ended.describe(replace(ended.description(), key="next", started_ms=2))
+    with outbox.running(ended), logbook.following(ended, outbox.note_of(ended), 0):
+        assert Logbook().settle_all() == []
+    assert [run.info.status for run in tracked(ended.path)] == ["KILLED", "RUNNING"]

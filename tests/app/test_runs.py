@@ -21,7 +21,8 @@ def test_a_run_is_saved_tracked_and_survives_a_move(tmp_path):
     home.mkdir()
     words = home / "slova (ก), a=b.wlh"
     words.write_text("\n".join([*made_up_lines(400), "not a word"]), "utf-8")
-    printed = run("dataset=file", f"dataset.path={words.name}", "dataset.language=cs", cwd=home)
+    keys = (f"dataset.path={words.name}", "dataset.language=cs", "sample_text=/dev/stdin")
+    printed = run("dataset=file", *keys, cwd=home, input="A pipe can be read once.")
     ((folder, result),) = results(home).items()
     with pytest.warns(UserWarning, match="cannot be words"):
         dataset = hyphexp.read_list(words)
@@ -33,6 +34,7 @@ def test_a_run_is_saved_tracked_and_survives_a_move(tmp_path):
     assert (
         result["pyphen"]["good"] + result["pyphen"]["missed"] == result["good"] + result["missed"]
     )
+    assert "A pipe can be read once." in (folder / "plots/column.html").read_text("utf-8")
     assert "401,not a word" in (folder / "rejected.csv").read_text("utf-8")
 
     (logged,) = tracked(home)
@@ -141,6 +143,7 @@ def test_a_search_is_tracked_and_its_profile_can_be_reused(tmp_path):
         ([*OWN_LIST, "profile.levels.0.pat_finish=16"], "profile.levels.0.pat_finish must be"),
         (["profile=wortlist"], "wortliste8"),
         (["protocol.fold=3"], "protocol.fold"),
+        (["optimizer=null"], "must be a string"),
         (["seed=many"], "could not be converted"),
         (["dataset=is,cs_ujc"], "--multirun"),
         ([*OWN_LIST, "engine=patgen"], "needs the patgen program"),
@@ -156,6 +159,9 @@ def test_bad_input_gets_one_message_and_leaves_no_run(tmp_path, arguments, messa
 
 def test_a_run_keeps_to_its_own_files_and_its_folder_is_not_reused(tmp_path):
     here = (*OWN_LIST, "hydra.run.dir=.")
+    (tmp_path / "patterns.pat").write_text("a1b\n")
+    assert "holds a run or its files" in run(*here, cwd=tmp_path, ok=False).stderr
+    (tmp_path / "patterns.pat").unlink()
     run(*here, "protocol.folds=500", cwd=write_list(tmp_path), ok=False)
     # Nobody reads what it prints, as with `| head`.
     # -P keeps the user's scripts out of the imports, as the console script does.

@@ -18,8 +18,8 @@ def client(monkeypatch):
     return client
 
 
-def run_trial():
-    with cluster.on_cluster("address", MagicMock(), None, None, 1) as submit:
+def run_trial(address="tcp://127.0.0.1:9"):
+    with cluster.on_cluster(address, MagicMock(), None, None, 1) as submit:
         submit(None).result()
 
 
@@ -41,3 +41,8 @@ def test_a_worker_without_hyphexp_is_said_and_the_scheduler_left_clean(client):
     with pytest.raises(UserError, match="same hyphexp on every Dask worker"):
         run_trial()
     client.unregister_worker_plugin.assert_called_once()
+
+
+def test_a_malformed_address_never_reaches_dask(client):
+    with pytest.raises(UserError, match=r"Check optimizer\.scheduler"):
+        run_trial("http://127.0.0.1:9")

@@ -103,3 +103,9 @@ def test_a_change_that_would_not_hold_is_refused(change):
 def test_the_space_leaves_room_for_start_patterns():
     template = ProfileTemplate(preset("base").starting_from(PatternSet.parse(["a4b"])))
     assert template.settings(template.fitted(SPACE).highest).last_level == 9
+
+
+@pytest.mark.parametrize("beta", [0, 1e200, float("nan")])
+def test_a_beta_that_gives_no_f_is_refused(beta):
+    with pytest.raises(UserError, match="beta must be"):
+        FTrie(beta)

@@ -30,12 +30,16 @@ _SAMPLE_WORDS = 60
 _described: dict[tuple[str, str], dict[str, object]] = {}
 
 
-def save_artifacts(run: Run, evaluation: Evaluation, search: "SearchResult[Any] | None") -> None:
+def save_artifacts(
+    run: Run, evaluation: Evaluation, search: "SearchResult[Any] | None", sample: str | None
+) -> None:
     """Call it once `result.json` is written."""
     plan, split = run.plan, run.reported_split
-    counts = held_out_counts(
-        evaluation, plan.words, plan.margins, split, thread_count(run.config.threads)
-    )
+    if search:
+        counts = search.word_counts
+    else:
+        threads = thread_count(run.config.threads)
+        counts = held_out_counts(evaluation, plan.words, plan.margins, split, threads)
     run.folder.write_json(HELD_OUT, {"blocks": block_counts(counts).T.tolist()})
     _save_bars(run, evaluation)
     test_words = plan.words.take(split.mask(split.folds[-1].test))
@@ -49,7 +53,7 @@ def save_artifacts(run: Run, evaluation: Evaluation, search: "SearchResult[Any] 
         # Other searches have not loaded the process's libraries, and a long one is slow to fit.
         is_cheap = run.config.optimizer.name.startswith("gp") and len(search.trials) <= 500
         draw_plots(run.folder, with_process=is_cheap)
-    _save_column(run, evaluation.whole.patterns, test_words)
+    _save_column(run, evaluation.whole.patterns, test_words, sample)
 
 
 def read_sample(config: Config) -> str | None:
@@ -112,8 +116,7 @@ def _save_mistakes(run: Run, patterns: PatternSet, test_words: WordList) -> None
     run.folder.write("plots/errors.html", page)
 
 
-def _save_column(run: Run, patterns: PatternSet, test_words: WordList) -> None:
-    text = read_sample(run.config)
+def _save_column(run: Run, patterns: PatternSet, test_words: WordList, text: str | None) -> None:
     if text is None:
         chosen = np.random.default_rng(0).permutation(len(test_words))[:_SAMPLE_WORDS]
         text = " ".join(test_words.take(chosen).plain())[:_SAMPLE_CHARACTERS]

@@ -16,9 +16,8 @@ from matplotlib.ticker import MaxNLocator
 
 from hyphexp.app.figures.pages import BLUE, GREY, RED
 from hyphexp.app.figures.search_record import SearchRecord
-from hyphexp.search.gaussian import warped_losses
 from hyphexp.search.space import Dimension
-from hyphexp.search.surrogate import Matern, Surrogate
+from hyphexp.search.surrogate import Matern, Surrogate, warped_losses
 
 MIN_TRIALS = 3
 _MAX_KERNEL_TRIALS = 150  # fitting the kernel takes cubic time

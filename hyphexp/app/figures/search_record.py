@@ -29,7 +29,8 @@ class SearchRecord:
     @classmethod
     def read(cls, folder: RunFolder) -> "SearchRecord":
         journal, result = Journal.read(folder.path / JOURNAL), folder.read_json(RESULT)
-        trials = sorted(journal.trials, key=lambda trial: trial.number)
+        # A later run that resumed this search has added its own trials.
+        trials = sorted(journal.trials[: result["trials"]], key=lambda trial: trial.number)
         marks = {
             trial.number: Mark(
                 trial.number,

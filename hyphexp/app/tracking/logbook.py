@@ -80,10 +80,10 @@ class Logbook:
     def settle(self, note: Path, wait_seconds: float = 0) -> None:
         """Log a run that has ended, with the status that its folder shows."""
         with outbox.claimed(note, wait_seconds) as folder:
-            if folder and folder.has(DESCRIPTION):
+            if folder and folder.has(DESCRIPTION) and folder.description().key == note.stem:
                 with self._closing(folder):
                     self._finish(folder)
-            elif folder:  # The user has deleted it.
+            elif folder:  # The user has deleted it, and perhaps given its path to another run.
                 everywhere = [each.experiment_id for each in store.all_experiments(self.client)]
                 for run in self._search(everywhere, f"tags.{_KEY_TAG} = '{note.stem}'"):
                     self.client.set_terminated(run.info.run_id, "KILLED")

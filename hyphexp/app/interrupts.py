@@ -17,6 +17,7 @@ from typing import NoReturn
 
 _GRACE_SECONDS = 0.6
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_received: list[int] = []
 
 
 @contextlib.contextmanager
@@ -24,11 +25,12 @@ def prompt_exit(spared: int | None = None) -> Iterator[None]:
     """Child processes are ended too, except the one with the id `spared`."""
     receiver, sender = socket.socketpair()
     sender.setblocking(False)
-    received: list[int] = []
 
     def interrupt(number: int, _: object) -> None:
-        received.append(number)
-        if len(received) == 1:
+        _received.append(number)
+        if len(_received) == 1:
+            # If this lands in a finalizer, Python prints it and goes on until the watcher acts.
+            sys.unraisablehook = lambda _: None
             raise KeyboardInterrupt
 
     def watch() -> None:
@@ -45,13 +47,18 @@ def prompt_exit(spared: int | None = None) -> Iterator[None]:
     try:
         yield
     finally:
-        # Also when a library has turned the interruption into an error of its own.
-        if received:
-            _exit(received[0], spared)
+        if _received:
+            _exit(_received[0], spared)
         signal.set_wakeup_fd(wakeup)
         sender.close()
         for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+def reraise() -> None:
+    """Call it on an error: a library may have made one of its own out of the interruption."""
+    if _received:
+        raise KeyboardInterrupt
 
 
 def _exit(number: int, spared: int | None) -> NoReturn:

@@ -13,7 +13,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig
 
-from hyphexp.app import results
+from hyphexp.app import interrupts, results
 from hyphexp.app.assemble import LoadedList, make_objective, make_settings
 from hyphexp.app.figures.artifacts import read_sample, save_artifacts
 from hyphexp.app.run_folder import DESCRIPTION, ERROR, RESULT, SKIPPED, RunFolder
@@ -43,6 +43,7 @@ def hydra_job(composed: DictConfig) -> None:
         try:
             _run(typed_config(composed), folder, sweep, tracking)
         except Exception as error:
+            interrupts.reraise()
             if isinstance(error, MissingList) and composed.skip_missing:
                 folder.write(SKIPPED, f"{composed.dataset.name}\n{error}\n")
                 _log.info("Skipped. %s", error)

@@ -14,6 +14,21 @@ from tests.app.stores import OWN_LIST, journalled, results, tracked, wait_until,
 from tests.support import ROOT, command, run
 
 ENDLESS_SEARCH = (*OWN_LIST, "optimizer=random", "optimizer.trials=5000")
+_GARBLED_INTERRUPTION = """
+import signal
+from hyphexp.app import cli, job
+
+class Finalized:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+def evaluate(*arguments, **keys):
+    Finalized()
+    raise RuntimeError("cannot release un-acquired lock")
+
+job.evaluate = evaluate
+cli.main()
+"""
 
 
 def start(folder, *arguments, **options):
@@ -41,6 +56,13 @@ def test_a_signal_stops_a_search_and_marks_it(tmp_path, number):
     assert process.returncode == 128 + number
     wait_until(lambda: statuses(tmp_path) == ["KILLED"])
     assert not results(tmp_path)
+
+
+def test_an_interruption_that_a_library_garbles_is_no_failure(tmp_path):
+    python = [sys.executable, "-c", _GARBLED_INTERRUPTION, *OWN_LIST]
+    ended = subprocess.run(python, cwd=write_list(tmp_path), capture_output=True, text=True)
+    assert (ended.returncode, "Traceback" in ended.stderr) == (130, False), ended.stderr
+    assert wait_until(lambda: set(statuses(tmp_path)) - {"RUNNING"}) == {"KILLED"}
 
 
 def test_a_search_killed_with_its_tracker_resumes(tmp_path):

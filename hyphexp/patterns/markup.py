@@ -18,6 +18,8 @@ _ODD_SECTION = re.compile(r"<!\[(?!CDATA\[)")
 def markup_spans(page: str) -> list[slice]:
     """Tags, comments, code, entities, and each word of which an entity is a letter."""
     blanked = _ODD_SECTION.sub("<!_", _CODE.sub(lambda code: " " * len(code[0]), page))
+    # At a stray `&#` it would give up, and take the rest of the page for text.
+    blanked = blanked.replace("&", " ")
     parser = _TextFinder(blanked)
     parser.feed(blanked)
     parser.close()
@@ -41,16 +43,20 @@ class _TextFinder(HTMLParser):
         super().__init__(convert_charrefs=False)
         self.bounds: list[int] = []  # where each piece of text starts and ends
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", page))]
-        self._verbatim_depth = 0
+        self._open: list[str] = []  # the verbatim elements that we are inside
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._verbatim_depth += tag in _VERBATIM
+        if tag in _VERBATIM:
+            self._open.append(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        self._verbatim_depth = max(self._verbatim_depth - (tag in _VERBATIM), 0)
+        # As in a browser, it also closes the elements that were left open inside.
+        if tag in self._open:
+            while self._open.pop() != tag:
+                pass
 
     def handle_data(self, data: str) -> None:
-        if not self._verbatim_depth:
+        if not self._open:
             line, column = self.getpos()
             start = self._line_starts[line - 1] + column
             self.bounds += [start, start + len(data)]

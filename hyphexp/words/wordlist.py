@@ -145,9 +145,9 @@ class WordList:
             code_points[self.capitals] = self.alphabet.capitals[self.text[self.capitals]]
         return from_code_points(code_points).split(chr(EDGE))[1:-1]
 
-    def marked(self, mark: str = "-", breaks: np.ndarray | None = None) -> list[str]:
-        """The words with the character `mark` at their own breaks, or at the given ones."""
-        gaps = np.flatnonzero(self.breaks if breaks is None else breaks)
+    def marked(self, mark: str = "-") -> list[str]:
+        """The words with the character `mark` at their breaks."""
+        gaps = np.flatnonzero(self.breaks)
         return from_code_points(np.insert(self.code_points, gaps, ord(mark))).split(chr(EDGE))[1:-1]
 
     def under(self, alphabet: Alphabet) -> "WordList":

@@ -117,3 +117,11 @@ def test_many_words_and_a_bare_string():
 def test_an_entity_too_long_for_a_number():
     page = f"&#{'1' * 5000}; ab=cd"
     assert hyphenator("b1c").hyphenate_html(page.replace("=", ""), "=") == page
+
+
+@pytest.mark.parametrize(
+    "page",
+    ['a &# b &#; &#x <a href="abcd">ab=cd</a><script>abcd</script>', "<pre><code>abcd</pre>ab=cd"],
+)
+def test_sloppy_html_is_read_as_a_browser_reads_it(page):
+    assert hyphenator("b1c").hyphenate_html(page.replace("b=c", "bc"), "=") == page

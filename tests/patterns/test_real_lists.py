@@ -1,5 +1,6 @@
 """Trained patterns of three languages, in every real consumer."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -49,11 +50,11 @@ def test_no_word_differs_without_exceptions_and_none_is_wrong_with_them(tmp_path
     engine_class, settings = ENGINES[engine]
     patterns = engine_class(seen, MARGINS).train(settings, Split.whole(seen))[0].patterns
 
-    ours = words.marked(breaks=Matcher(patterns).breaks(words, MARGINS))
+    ours = replace(words, breaks=Matcher(patterns).breaks(words, MARGINS)).marked()
     exported = export(patterns, tmp_path, language="xx")
     assert_no_word_differs(exported, dict(zip(words.plain(), ours, strict=True)))
 
-    listed = words.marked(breaks=words.breaks & MARGINS.allowed_gaps(words.edges))
+    listed = replace(words, breaks=words.breaks & MARGINS.allowed_gaps(words.edges)).marked()
     exported = export(patterns, tmp_path, language="xx", words=words)
     assert all(target.exceptions > 100 for target in exported.targets)
     pairs = zip(words.plain(), listed, strict=True)

@@ -23,7 +23,7 @@ from hyphexp.patterns.provenance import describe_training
 from hyphexp.search.objectives import DEFAULT_TRIE_WEIGHT, FTrie, Objective
 from hyphexp.search.options import SearchOptions
 from hyphexp.words.characters import describe, is_letter
-from hyphexp.words.cleaning import choose_distinct, word_keys
+from hyphexp.words.cleaning import distinct
 from hyphexp.words.languages import lower_case
 from hyphexp.words.wordlist import Margins, WordList
 
@@ -55,10 +55,10 @@ def train(
 ) -> PatternFile:
     """Patterns from the whole list. They know their margins, language, list and licence."""
     dataset = _dataset(words)
-    distinct = dataset.words.take(choose_distinct(dataset.words, word_keys(dataset.words))[0])
-    margins = choose_margins(distinct, Margins(), dataset.left_min, dataset.right_min)
-    engine, resolved = _engine(dataset, distinct, margins, settings, threads)
-    (training,) = engine.train(resolved, Split.whole(distinct))
+    listed = distinct(dataset.words)
+    margins = choose_margins(listed, Margins(), dataset.left_min, dataset.right_min)
+    engine, resolved = _engine(dataset, listed, margins, settings, threads)
+    (training,) = engine.train(resolved, Split.whole(listed))
     history = describe_training(dataset.name, dataset.source, dataset.words.content_hash)
     provenance = replace(dataset.provenance, history=history)
     return PatternFile(training.patterns, margins=margins, provenance=provenance)

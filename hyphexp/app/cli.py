@@ -46,7 +46,8 @@ def main() -> NoReturn:
     tune_process()
     show_progress()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Words in any script, whatever the locale.
+        # Words in any script, whatever the locale, and file names that are in no encoding.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()

@@ -57,8 +57,12 @@ class RunFolder:
         self.write(name, text + "\n")
 
     def read_json(self, name: str) -> dict[str, Any]:
-        record: dict[str, Any] = json.loads((self.path / name).read_bytes())
-        if record.pop("format") > FORMAT_VERSION:
+        try:
+            record: dict[str, Any] = json.loads((self.path / name).read_bytes())
+            is_later = record.pop("format") > FORMAT_VERSION
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise UserError(f"{self.path / name} is damaged. Restore it, or run again.") from error
+        if is_later:
             raise UserError(
                 f"{self.path / name} was written by a later hyphexp. Upgrade to read it."
             )

@@ -91,9 +91,11 @@ def _label(words: WordList, source: str, left: int | None, right: int | None) ->
 
 
 def _load(path: Path) -> WordList | None:
-    """The cached list, unless it is absent or damaged: a zip file has a checksum per array."""
+    """The cached list, unless it is absent or damaged."""
     try:
         with path.open("rb") as file, np.load(file) as arrays:
+            if arrays.zip.testzip():  # NumPy checks only an array that it reads to the end.
+                return None
             letters, text, breaks = str(arrays["letters"]), arrays["text"], arrays["breaks"]
     except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
         return None

@@ -46,6 +46,8 @@ class Level:
 
 LEVEL_FIELDS = tuple(field.name for field in fields(Level))
 _STEMS = ("start", "finish", "good", "bad", "thresh")
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)(\.0)?")
+_SPREADSHEET_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A)")  # not a comment
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,11 @@ class Profile:
         for number, line in enumerate(read_text(path).splitlines(), 1):
             content = re.split("[#%]", line)[0].lower()
             cells = re.findall(r"[^\s,;\"]+", content)
-            numbers = [int(cell) for cell in cells if re.fullmatch("-?[0-9]+", cell)]
+            numbers = [int(found[1]) for cell in cells if (found := _WHOLE_NUMBER.fullmatch(cell))]
             named = re.findall("|".join(_STEMS), content)
             try:
+                if broken := _SPREADSHEET_ERROR.match(line, len(content)):
+                    raise UserError(f"a cell holds {broken[0]}. Mend it in the spreadsheet.")
                 if len(named) > 2 and named != [stem for stem in _STEMS if stem in named]:
                     raise UserError(f"the columns must be in the order {' '.join(LEVEL_FIELDS)}.")
                 # A title may hold a date, but a line with more numbers is a mistyped level.

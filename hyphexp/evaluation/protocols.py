@@ -98,7 +98,8 @@ def cross_validation(groups: np.ndarray, folds: int) -> Split:
 
 def _hashed_plan(words: WordList, protocol: str, folds: int, seed: int) -> Plan:
     keys = word_keys(words)
-    keep, conflicts = choose_distinct(words, keys)
+    # The record's split counts `maße` and `masse` as one word.
+    keep, conflicts = choose_distinct(words, keys if protocol == "holdout" else words.plain())
     order = hash_order(keys, seed)
     order = order[keep[order]]
     count = len(order)

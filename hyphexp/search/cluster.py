@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from distributed import Client, Worker, WorkerPlugin, get_worker
+from distributed import Client, Security, Worker, WorkerPlugin, get_worker
 from distributed.comm import get_address_host_port
 
 from hyphexp.engines.base import Engine, Split
@@ -49,8 +49,11 @@ def on_cluster(
     address: str, engine: Engine[Any], split: Split, largest_settings: Any, batch: int
 ) -> Iterator[Submit]:
     """If a worker is lost, Dask gives its trials to another."""
+    # A client that fails in either of these two ways hangs as it is collected.
+    if address.startswith("tls:") and not Security().get_connection_args("client")["ssl_context"]:
+        raise UserError(f"{address} needs certificates: set distributed.comm.tls in Dask's config.")
     try:
-        get_address_host_port(address)  # A client with a malformed one hangs as it is collected.
+        get_address_host_port(address)
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(

@@ -22,10 +22,7 @@ class Conflict:
 
 
 def word_keys(words: WordList) -> list[bytes]:
-    """The protocols' key of each word: its letters, case-folded, then NFC, in UTF-8.
-
-    Folding makes one word of `maße` and `masse`, so whatever edits or judges a list uses `plain`.
-    """
+    """What the hash order sorts by: each word's letters, case-folded, then NFC, in UTF-8."""
     folded = from_code_points(words.code_points).casefold()
     return unicodedata.normalize("NFC", folded).encode().split(b"\0")[1:-1]
 

@@ -194,3 +194,6 @@ def test_plot_away_from_the_store_still_draws(home, tmp_path, capsys):
     with pytest.raises(UserError, match="no finished run"):
         call(plot, tmp_path, ".")
     assert [path.name for path in tmp_path.iterdir()] == ["run"]
+    (tmp_path / "run" / "result.json").write_text("{")
+    with pytest.raises(UserError, match=r"result\.json is damaged"):
+        call(plot, tmp_path, "run")

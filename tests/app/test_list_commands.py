@@ -3,6 +3,7 @@
 import argparse
 import csv
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -212,3 +213,10 @@ def test_proposals_get_no_name_under_which_they_cannot_be_read(call):
     write("l.wlh", "ab-cd")
     with pytest.raises(UserError, match="plain list"):
         call(lint, "l.wlh", "--propose", "fixes.csv")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a file name")
+def test_a_file_name_need_not_be_utf8(tmp_path):
+    name = os.fsdecode(b"\xe9.wlh")
+    write(tmp_path / name, "ab-cd")
+    assert "udce9" in run("stats", name, cwd=tmp_path).stdout

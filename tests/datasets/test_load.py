@@ -1,6 +1,7 @@
 """Bootstrapping, joining, correcting, and the configs that name them."""
 
 import json
+import re
 from dataclasses import replace
 
 import pyphen
@@ -67,7 +68,9 @@ def test_a_damaged_cache_is_rebuilt(tmp_path):
     (cache,) = tmp_path.rglob("*.npz")
     whole = cache.read_bytes()
     flipped = [whole[:at] + b"\xff" + whole[at + 1 :] for at in range(0, len(whole), 997)]
-    for damaged in (b"", b"text", whole[:-30], *flipped):
+    shortened = re.sub(rb"'shape': \(\d", b"'shape': (1", whole)
+    assert shortened != whole
+    for damaged in (b"", b"text", whole[:-30], shortened, *flipped):
         cache.write_bytes(damaged)
         assert load_dataset(SMALL, tmp_path).words.content_hash == expected
     cache.write_bytes(b"")

@@ -15,6 +15,7 @@ EXPECTED = Profile((Level(1, 3, 1, 5, 1), Level(2, 6, 1, 3, 10)))
         b"My profile of 2027\n\n1 3 1 5 1  # first\r\n% second\r\n2\t6\t1\t3\t10",
         b'Pat_Start;pat_finish;good_wt;bad_wt;thresh\n1;3;1;5;1\n;;;;\n"2","6","1","3","10"\n',
         EXPECTED.text().encode("utf-16"),
+        b"1,3,1,5.0,1.0\n2,6,1,3.0,10.0\n",
     ],
 )
 def test_a_profile_reads_alike_however_it_is_saved(tmp_path, content):
@@ -34,6 +35,8 @@ def test_a_profile_reads_alike_however_it_is_saved(tmp_path, content):
         ("start finish bad good threshold\n1 3 5 1 1\n", "in the order"),
         ("start=1 finish=3 good=1 bad=5 thresh=1\n1 3 1 5 1\n", "line 1: write five"),
         ("1 3 1 5 1\n" * 10, "Levels must be from 1 to 9"),
+        ("1,3,1,5,1\n#REF!,3,1,5,1\n", "line 2: a cell holds #REF!"),
+        ("1 3 1 5 1.000\n", "line 1: write five whole numbers"),
         ("# nothing\n", "at least one level"),
     ],
 )

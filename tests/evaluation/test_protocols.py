@@ -50,6 +50,12 @@ def test_the_heaviest_then_the_first_line_of_a_word_is_kept():
     )
 
 
+@pytest.mark.parametrize(("protocol", "kept"), [("cv", 22), ("holdout", 21)])
+def test_only_the_records_split_joins_words_that_fold_alike(protocol, kept):
+    words = WordList.from_marked(["ma-ße", "mas-se", *made_up_lines(20)])
+    assert len(make_plan(words, protocol).words) == kept
+
+
 def test_the_papers_cleaning():
     lines = ["di-verse", "re-cord", "di-ver-se", "rec-ord", "a-ha", "ab-" * 17 + "a"]
     plan = make_plan(WordList.from_marked(lines), "paper", folds=2)

@@ -46,3 +46,5 @@ def test_a_worker_without_hyphexp_is_said_and_the_scheduler_left_clean(client):
 def test_a_malformed_address_never_reaches_dask(client):
     with pytest.raises(UserError, match=r"Check optimizer\.scheduler"):
         run_trial("http://127.0.0.1:9")
+    with pytest.raises(UserError, match="needs certificates"):
+        run_trial("tls://127.0.0.1:9")

@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from functools import partial
 from itertools import product
 from types import SimpleNamespace
 
@@ -12,7 +13,15 @@ from hypothesis import strategies as st
 
 from hyphexp.engines.direct import descent, teacher
 from hyphexp.engines.direct.admission import admitted
-from hyphexp.engines.direct.contexts import REACH, SHAPES, ContextCounts, letters_around
+from hyphexp.engines.direct.contexts import (
+    AT_EDGE,
+    EDGE_SHAPES,
+    FEATURES,
+    REACH,
+    SHAPES,
+    ContextCounts,
+    letters_around,
+)
 from hyphexp.engines.direct.descent import Descent, Prices
 from hyphexp.engines.direct.forest import Forest
 from hyphexp.engines.direct.inventor import invent
@@ -76,18 +85,32 @@ def test_a_step_finds_the_best_of_all_assignments(seed):
 @settings(max_examples=30)
 @given(word_lists)
 def test_context_counts_leave_a_gaps_own_vote_out(words):
-    def contexts(word, gap):
+    def contexts(word, gap, shapes=SHAPES):
         padded = "_" * REACH + f".{word}." + "_" * REACH
         at = REACH + 1 + gap
-        return [(padded[at - left : at], padded[at : at + right]) for left, right in SHAPES]
+        return [
+            (
+                "|" if left == AT_EDGE else padded[at - left : at],
+                "|" if right == AT_EDGE else padded[at : at + right],
+            )
+            for left, right in shapes
+        ]
 
+    edge_contexts = partial(contexts, shapes=EDGE_SHAPES)
     gaps = training_gaps(words, MARGINS)
     seen = [contexts(word, gap) for word in words.plain() for gap in range(1, len(word))]
     breaks = words.breaks[gaps]
     votes = Counter((c, broken) for row, broken in zip(seen, breaks, strict=True) for c in row)
+    # A word's edge is no gap, so no vote is left out there.
+    at_edges = Counter()
+    for word in words.plain():
+        at_edges.update(edge_contexts(word, len(word)) + edge_contexts(word, 0))
+    places = [(word, gap) for word in words.plain() for gap in range(1, len(word))]
     expected = [
-        [votes[context, kind] - (kind == broken) for context in row for kind in (False, True)]
-        for row, broken in zip(seen, breaks, strict=True)
+        [votes[context, False] - (not broken) for context in row]
+        + [at_edges[context] for context in edge_contexts(*place)]
+        + [votes[context, True] - int(broken) for context in row]
+        for row, broken, place in zip(seen, breaks, places, strict=True)
     ]
     features = ContextCounts(words, gaps).features(letters_around(words.text, gaps), breaks)
     assert np.rint(np.expm1(features / 0.4) / 2).tolist() == expected
@@ -97,7 +120,7 @@ def test_the_networks_slopes_are_those_of_its_loss(monkeypatch):
     monkeypatch.setattr(teacher, "_descend", lambda *_: None)
     random = np.random.default_rng(0)
     network = teacher._Network(5, random)
-    counts = random.standard_normal((256, 2 * len(SHAPES)), np.float32)
+    counts = random.standard_normal((256, FEATURES), np.float32)
     letters = random.integers(5, size=(256, 2 * REACH), dtype=np.uint8)
     breaks = random.random(256) < 0.3
     network.learn(counts, letters, breaks, 0, 0)
@@ -124,7 +147,7 @@ def test_made_up_words_are_new_distinct_and_like_the_real_ones():
     words = made_up_words(500)
     text = invent(words, 20_000, (0.5, 1.0), np.random.default_rng(0))
     made = from_code_points(words.alphabet.code_points[text]).split("\0")[1:-1]
-    assert 20_000 <= len(text) <= 20_000 + words.lengths.max() + 1
+    assert 20_000 <= len(text) <= 20_500
     assert len(set(made) - set(words.plain())) == len(made)
 
     def pairs(plain):

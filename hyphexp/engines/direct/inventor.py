@@ -18,6 +18,7 @@ from hyphexp.words.wordlist import WordList
 
 _CONTEXT = 9  # symbols: letters and breaks
 _MAX_SOURCE_LETTERS = 3_000_000
+_WALKERS = 64  # words in the making, whose cache misses overlap
 _MAX_FAILURES = 200  # in a row: the list allows hardly any more new words
 
 
@@ -58,8 +59,13 @@ def invent(
 
 
 @kernel
-def _extend(fingerprint: np.uint64, letter: int) -> np.uint64:
-    return ((fingerprint ^ fingerprint >> np.uint64(29)) + np.uint64(letter)) * MIXER
+def _is_new(word: np.ndarray, known: set[np.uint64]) -> bool:
+    """From then on it is known."""
+    fingerprint, count = np.uint64(0), len(known)
+    for letter in word:
+        fingerprint = ((fingerprint ^ fingerprint >> np.uint64(29)) + np.uint64(letter)) * MIXER
+    known.add(fingerprint)
+    return len(known) > count
 
 
 @kernel
@@ -75,32 +81,44 @@ def _walk(
     discounts: tuple[float, float],
     random: np.random.Generator,
 ) -> np.ndarray:
-    empty = fingerprint = np.uint64(0)
-    known = {empty}
-    for letter in real_text:
-        if letter == EDGE:
-            known.add(fingerprint)
-        fingerprint = empty if letter == EDGE else _extend(fingerprint, letter)
-    made = np.zeros(size + longest + 2, np.uint16)
+    known = {np.uint64(0)}
+    edges = np.flatnonzero(real_text == EDGE) + 1
+    for number in range(len(edges) - 1):
+        _is_new(real_text[edges[number] : edges[number + 1]], known)
+    made = np.zeros(size + _WALKERS * (longest + 1) + 1, np.uint16)
+    drafts = np.zeros((_WALKERS, longest + 1), np.uint16)
+    written, positions = np.zeros(_WALKERS, np.int64), np.zeros(_WALKERS, np.int64)
+    lengths, own_discounts = np.ones(_WALKERS, np.int64), np.empty(_WALKERS)
+    for walker in range(_WALKERS):
+        own_discounts[walker] = random.uniform(discounts[0], discounts[1])
+    picks, targets = np.empty(_WALKERS, np.int64), np.empty(_WALKERS, np.int64)
+    backs_off, letters = np.empty(_WALKERS, np.bool_), np.empty(_WALKERS, np.uint16)
     filled, failures = 1, 0
     while filled < size and failures < _MAX_FAILURES:
-        position, length, fingerprint, end = np.int64(0), 1, empty, filled
-        discount = random.uniform(discounts[0], discounts[1])
-        failures += 1
-        while end <= filled + longest:
-            start = position - length + 1
-            pick = spans[length, start, 0] + int(random.random() * spans[length, start, 1])
-            if length > 1 and random.random() < discount * doubts[pick]:
-                length -= 1
+        dice = random.random((2, _WALKERS))
+        for walker in range(_WALKERS):
+            span = spans[lengths[walker], positions[walker] - lengths[walker] + 1]
+            picks[walker] = span[0] + int(dice[0, walker] * span[1])
+        for walker in range(_WALKERS):
+            backs_off[walker] = dice[1, walker] < own_discounts[walker] * doubts[picks[walker]]
+            targets[walker] = continuations[picks[walker]]
+        for walker in range(_WALKERS):
+            letters[walker] = marked[targets[walker]]
+        for walker in range(_WALKERS):
+            if backs_off[walker] and lengths[walker] > 1:
+                lengths[walker] -= 1
                 continue
-            position, length = np.int64(continuations[pick]), min(length + 1, len(spans) - 1)
-            letter = made[end] = marked[position]
-            if letter == EDGE:
-                if fingerprint not in known:
-                    known.add(fingerprint)
-                    filled, failures = end + 1, 0
-                break
-            if letter != mark:
-                fingerprint = _extend(fingerprint, letter)
-                end += 1
+            positions[walker] = targets[walker]
+            lengths[walker] = min(lengths[walker] + 1, len(spans) - 1)
+            letter = drafts[walker, written[walker]] = letters[walker]
+            written[walker] += letter != mark
+            if letter != EDGE and written[walker] <= longest:
+                continue
+            word = drafts[walker, : written[walker]]
+            failures += 1
+            if letter == EDGE and _is_new(word, known):
+                made[filled : filled + len(word)] = word
+                filled, failures = filled + len(word), 0
+            written[walker], positions[walker], lengths[walker] = 0, 0, 1
+            own_discounts[walker] = random.uniform(discounts[0], discounts[1])
     return made[:filled]

@@ -31,7 +31,7 @@ class Sample:
     ) -> "Sample":
         gaps = training_gaps(words, margins)
         made = _unmarked(words, invent(words, recipe.letters, recipe.discounts, random))
-        made_gaps = training_gaps(made, margins)
+        made_gaps = _in_context_order(made, training_gaps(made, margins))
         teacher = Teacher(words, gaps, recipe.lessons(len(gaps)), random)
         chances = teacher.probabilities(made, made_gaps)
         made_weights = np.ones_like(chances)
@@ -60,6 +60,15 @@ class Sample:
 def training_gaps(words: WordList, margins: Margins) -> np.ndarray:
     counted = margins.allowed_gaps(words.edges) & (words.position_weights() > 0)
     return np.flatnonzero(counted).astype(np.int32)
+
+
+def _in_context_order(words: WordList, gaps: np.ndarray) -> np.ndarray:
+    """Neighbours then look up the same counts and patterns, and find them in the cache."""
+    keys = np.zeros(len(gaps), np.uint32)
+    for offset in (0, -1, 1, -2, 2):
+        keys <<= 6
+        keys |= words.text.take(gaps + offset, mode="clip") & 63
+    return np.sort(keys.astype(np.int64) << 32 | gaps).astype(np.int32)
 
 
 def _unmarked(words: WordList, text: np.ndarray) -> WordList:

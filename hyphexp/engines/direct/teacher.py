@@ -7,7 +7,7 @@ as it would in a new word.
 
 import numpy as np
 
-from hyphexp.engines.direct.contexts import REACH, SHAPES, ContextCounts, letters_around
+from hyphexp.engines.direct.contexts import FEATURES, REACH, ContextCounts, letters_around
 from hyphexp.kernel import kernel
 from hyphexp.words.wordlist import WordList
 
@@ -15,7 +15,7 @@ _LETTER_ROWS = 128  # rarer letters share the last
 _WIDE, _NARROW = 128, 64
 _BATCH = 256
 _RATE, _WARM_UP = 6e-3, 200
-_DECAY_OVER_TRAINING = 2.0
+_DECAY_OVER_TRAINING = 4.0
 _BLIND_SHARE = 0.05  # of the gaps are shown without counts, so that the letters are learnt too
 
 
@@ -29,7 +29,7 @@ class Teacher:
         places = np.argsort(np.argsort(-frequencies, kind="stable"))
         self._rows = np.minimum(np.append(0, places + 1), _LETTER_ROWS - 1).astype(np.uint8)
         self._counts = ContextCounts(words, gaps)
-        self._mean = np.zeros(2 * len(SHAPES), np.float32)
+        self._mean = np.zeros(FEATURES, np.float32)
         self._mean = self._inputs(words, random.choice(gaps, 4096))[0].mean(axis=0)
         self._network = _Network(int(self._rows.max()) + 1, random)
         steps = lessons // _BATCH + 1
@@ -61,10 +61,9 @@ class _Network:
     """Two rectified layers, trained by AdamW."""
 
     def __init__(self, rows: int, random: np.random.Generator) -> None:
-        inputs = 2 * len(SHAPES)
         layers = [
             ((2 * REACH, rows, _WIDE), 0.1),
-            ((inputs, _WIDE), inputs**-0.5),
+            ((FEATURES, _WIDE), FEATURES**-0.5),
             ((_WIDE, _NARROW), (2 / _WIDE) ** 0.5),
             ((_NARROW,), 0.0),
             ((_NARROW,), _NARROW**-0.5),

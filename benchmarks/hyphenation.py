@@ -3,7 +3,6 @@
 All three read the same `.dic`, give each word with its marks, and must agree. Loading is untimed.
 """
 
-import argparse
 import ctypes
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import pyphen
 
-from hyphexp.app.tables import render_table
+from benchmarks import support
 from hyphexp.datasets.load import load_list
 from hyphexp.engines.base import Split
 from hyphexp.engines.native import NativeEngine
@@ -111,15 +110,13 @@ def start_row(label, *arguments):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, required=True)
-    data_dir = parser.parse_args().shared / "data" / "hyph-bench"
+    data_dir = support.argument_parser(__doc__).parse_args().shared / "data" / "hyph-bench"
     with TemporaryDirectory() as name:
         folder = Path(name)
         loop = compile_loop(folder)
         rows = [bulk_row(name, data_dir, folder, loop) for name in LISTS]
         header = ["list", "words", "hyphexp", "Pyphen", "libhyphen", "× Pyphen", "× libhyphen"]
-        print(render_table(header, rows, "markdown"))
+        support.print_table(header, rows)
         hyphenate = ("-m", "hyphexp", "hyphenate", "-p")
         rows = [
             start_row("import hyphexp", "-c", "import hyphexp"),
@@ -128,7 +125,7 @@ def main():
             start_row("hyphenate one word, pyphen:en_US", *hyphenate, "pyphen:en_US"),
             start_row("hyphenate one word, pyphen:de", *hyphenate, "pyphen:de"),
         ]
-        print(render_table(["command", "seconds"], rows, "markdown"), end="")
+        support.print_table(["command", "seconds"], rows)
 
 
 if __name__ == "__main__":

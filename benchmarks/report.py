@@ -3,19 +3,14 @@
 python -m benchmarks.report --shared ../shared
 """
 
-import argparse
 import contextlib
 import os
 import sqlite3
-import subprocess
-import sys
-import tempfile
-import time
 import uuid
 from pathlib import Path
 
+from benchmarks import support
 from hyphexp.app.run_folder import RESULT, RunFolder
-from hyphexp.app.tables import render_table
 
 RUNS = 200
 TRIALS = 10_000
@@ -35,17 +30,13 @@ cli.main()
 
 
 def seconds(folder: Path, *arguments: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "hyphexp", *arguments], cwd=folder, check=True, capture_output=True
-    )
-    return time.perf_counter() - start
+    return support.time_python(["-m", "hyphexp", *arguments], folder)
 
 
 def plot_seconds(folder: Path, *arguments: str) -> tuple[float, float]:
     """What the plots take of a run, and what the work before them takes."""
-    command = [sys.executable, "-c", _TIMED_PLOTS, *arguments]
-    printed = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+    support.time_python(["-c", _TIMED_PLOTS, *arguments], folder)
+    printed = (folder / "log").read_text("utf-8")
     result = RunFolder(max(folder.glob(f"outputs/*/*/{RESULT}")).parent).read_json(RESULT)
     return float(printed.rpartition("plots ")[2].split()[0]), result["seconds"]["total"]
 
@@ -78,14 +69,10 @@ def enlarge(store: Path) -> tuple[int, int]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
-    data = parser.parse_args().shared.resolve() / "data" / "hyph-bench"
-    os.environ.pop("MLFLOW_TRACKING_URI", None)
+    data = support.argument_parser(__doc__).parse_args().shared / "data" / "hyph-bench"
     os.environ["HYPHEXP_DATA_DIR"] = str(data)
     rows = []
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    with support.scratch_folder() as folder:
         lists = "dataset=cs_ujc,is,th_orchid,uk_wiktionary_2025"
         taken = seconds(folder, "experiment=hyphbench_table5", lists)
         rows.append(("Hyph-bench's Table 5, four lists", f"{taken:.1f}", "16 runs"))
@@ -107,7 +94,7 @@ def main() -> None:
         assert shown == runs, f"the report shows {shown} of {runs} runs"
         job = f"Report on {runs} runs with {trials:,} trials (copies of those)"
         rows.append((job, f"{large:.1f}", f"{large / small:.1f} times the small one"))
-    print(render_table(("job", "seconds", "beside"), rows, "markdown"), end="")
+    support.print_table(("job", "seconds", "beside"), rows)
 
 
 if __name__ == "__main__":

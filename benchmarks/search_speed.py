@@ -1,5 +1,6 @@
 """A search as a whole command, beside the same trials under patgen; and what threads gain."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,24 +29,34 @@ def patgen_seconds(name: str, shared: Path, trials: Sequence[Trial]) -> float:
     return each * len(plan.tuning.folds) * len(trials)
 
 
+def search(name: str, shared: Path, threads: int, cores: int) -> tuple[float, Sequence[Trial]]:
+    """The command's seconds and its trials. It inherits our cores, as does its tracking process."""
+    allowed = os.sched_getaffinity(0)
+    arguments = [*support.overrides(name, shared), "optimizer=gp", f"threads={threads}"]
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    with support.scratch_folder() as folder:
+        seconds = support.time_python(["-m", "hyphexp", *arguments], folder)
+        os.sched_setaffinity(0, allowed)
+        return seconds, Journal.read(next(folder.glob("outputs/*/*/journal.jsonl"))).trials
+
+
 def main() -> None:
     shared = support.argument_parser(__doc__).parse_args().shared
     rows = []
     for name in ("is", support.DEFAULT_LIST):
-        seconds = {}
-        for threads in (2, 1):
-            with support.scratch_folder() as folder:
-                search = [*support.overrides(name, shared), "optimizer=gp", f"threads={threads}"]
-                seconds[threads] = support.time_python(["-m", "hyphexp", *search], folder)
-                trials = Journal.read(next(folder.glob("outputs/*/*/journal.jsonl"))).trials
+        two_threads = search(name, shared, threads=2, cores=2)[0]
+        one_core = search(name, shared, threads=1, cores=1)[0]
+        one_thread, trials = search(name, shared, threads=1, cores=2)
         # With one thread nothing overlaps, so all but the trials' own time is overhead.
-        overhead = (seconds[1] - sum(trial.seconds for trial in trials)) / len(trials)
+        overhead = (one_thread - sum(trial.seconds for trial in trials)) / len(trials)
         rows.append(
             [
                 name,
-                f"{seconds[1]:.1f}",
-                f"{seconds[2]:.1f}",
-                f"{seconds[1] / seconds[2]:.2f}",
+                f"{two_threads:.1f}",
+                f"{one_thread:.1f}",
+                f"{one_thread / two_threads:.2f}",
+                f"{one_core:.1f}",
+                f"{one_core / two_threads:.2f}",
                 f"{overhead:.3f}",
             ]
         )
@@ -53,12 +64,11 @@ def main() -> None:
         if name == "is":
             patgen = patgen_seconds(name, shared, trials)
             print(
-                f"patgen on is: {patgen:,.0f} s, {patgen / seconds[1]:,.0f} times one thread\n",
+                f"patgen on is: {patgen:,.0f} s, {patgen / one_core:,.0f} times one core\n",
                 flush=True,
             )
-    support.print_table(
-        ["List", "One thread, s", "Two threads, s", "Gain", "Overhead a trial, s"], rows
-    )
+    times = ["Two threads, s", "One thread, s", "Gain", "One core, s", "Gain"]
+    support.print_table(["List", *times, "Overhead a trial, s"], rows)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 python -m benchmarks.word_lists --shared ../shared
 """
 
-import argparse
 import gzip
 import tempfile
 import time
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hyphexp.app.tables import render_table
+from benchmarks import support
 from hyphexp.datasets.load import load_list
 from hyphexp.evaluation.suspects import find_suspects
 from hyphexp.words.options import ReadOptions
@@ -88,16 +87,14 @@ def dump_rows(folder: Path, samples: Path) -> list[tuple[str, str, str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
-    data = parser.parse_args().shared / "data"
+    data = support.argument_parser(__doc__).parse_args().shared / "data"
     with tempfile.TemporaryDirectory() as folder:
         rows = list_rows(Path(folder)) + dump_rows(Path(folder), data / "other" / "wiktextract")
     words = load_list("cs_ujc", data / "hyph-bench").words
     shares = [planted_share(words, seed) for seed in range(3)]
     found = ", ".join(f"{share:.1%}" for share in shares)
     rows.append((f"Planted among the top {TOP} suspects of cs_ujc", found, "3 seeds; 1% by chance"))
-    print(render_table(("job", "result", "beside"), rows, "markdown"), end="")
+    support.print_table(("job", "result", "beside"), rows)
 
 
 if __name__ == "__main__":

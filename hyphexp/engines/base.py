@@ -76,8 +76,8 @@ class Engine(ABC, Generic[Settings]):
     def train(self, settings: Settings, split: Split) -> list[Training]:
         """One result per fold. No fold's patterns depend on words outside its training groups."""
 
-    def with_threads(self, threads: int) -> Self:
-        """A twin that shares whatever has been prepared."""
+    def for_trials(self, threads: int) -> Self:
+        """A twin that shares what has been prepared, and may keep work that trials repeat."""
         twin = copy.copy(self)
         twin.threads = threads
         return twin

@@ -6,30 +6,28 @@ candidates that could still reach the threshold, until they have failed.
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
-from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
 from hyphexp.engines import sweep
-from hyphexp.engines.base import Engine, Fold, LevelReport, Split, Training
+from hyphexp.engines.base import Engine, Fold, Split, Training
+from hyphexp.engines.checkpoints import Checkpoints
 from hyphexp.engines.index import NgramIndex
-from hyphexp.engines.profile import Level, Profile
+from hyphexp.engines.lanes import Lanes, sweeps
+from hyphexp.engines.profile import Profile
 from hyphexp.errors import UserError
-from hyphexp.machine import require_memory
+from hyphexp.machine import available_memory, require_memory
 from hyphexp.patterns.matcher import Matcher
-from hyphexp.patterns.patternset import PatternSet
-from hyphexp.patterns.scoring import Counts
 from hyphexp.words.wordlist import Margins, WordList
 
-# Below this many gaps a pass is quicker than waking another thread.
-_GAPS_PER_THREAD = 8_000
 # The index, its sorting space and a sweep; each dot position adds a list of pending gaps.
 _BYTES_PER_POSITION = 24
-_KIND_IS_BREAK = np.arange(sweep.KINDS) % 2 == 1
+# The first levels are the slowest, and the only ones that many trials have in common.
+_SHARED_LEVELS, _MAX_CHECKPOINTS = 2, 10
+_CHECKPOINT_BYTES_PER_POSITION = 4
 
 
 class NativeEngine(Engine[Profile]):
@@ -41,6 +39,7 @@ class NativeEngine(Engine[Profile]):
         self._weights = words.position_weights() if words.is_weighted else np.empty(0, np.int32)
         self._total_weight = int(self._weights.sum(dtype=np.int64)) or len(words.text)
         self._unbroken_cells = self._cells(np.zeros_like(words.breaks))
+        self._checkpoints: Checkpoints[Lanes] = Checkpoints(0)
 
     def prepare(self, settings: Profile) -> None:
         heaviest = max(max(level.good_wt, level.bad_wt) for level in settings.levels)
@@ -56,185 +55,44 @@ class NativeEngine(Engine[Profile]):
 
     def train(self, settings: Profile, split: Split) -> list[Training]:
         self.prepare(settings)
-        assert self._index is not None
-        start = self._unbroken_cells
-        if settings.start_patterns:
-            start = self._cells(Matcher(settings.start_patterns).breaks(self.words, self.margins))
-        trainings: list[Training] = []
         with ThreadPoolExecutor(self.threads) as pool:
-            for folds in _sweeps(split):
-                lanes = _Lanes(self._index, start, self._weights, Split(split.groups, folds))
-                for value, level in enumerate(settings.levels, settings.first_level):
-                    lanes.run_level(value, level, pool, self.threads)
-                trainings += lanes.trainings(settings)
-        return trainings
+            return [
+                training
+                for folds in sweeps(split)
+                for training in self._sweep(settings, split, folds, pool).trainings(settings)
+            ]
+
+    def for_trials(self, threads: int) -> Self:
+        twin = super().for_trials(threads)
+        room = available_memory() // 4 // (len(self.words.text) * _CHECKPOINT_BYTES_PER_POSITION)
+        twin._checkpoints = Checkpoints(min(room, _MAX_CHECKPOINTS))
+        return twin
+
+    def _sweep(
+        self, settings: Profile, split: Split, folds: tuple[Fold, ...], pool: ThreadPoolExecutor
+    ) -> Lanes:
+        index, patterns = self._index, settings.start_patterns
+        assert index is not None
+        steps = [(index, split, folds, patterns, settings.first_level), *settings.levels]
+        if checkpoint := self._checkpoints.furthest(steps):
+            lanes = checkpoint.copy()
+        else:
+            start = self._unbroken_cells
+            if patterns:
+                start = self._cells(Matcher(patterns).breaks(self.words, self.margins))
+            lanes = Lanes(index, start, self._weights, Split(split.groups, folds))
+            self._remember(steps, lanes)
+        for level in settings.levels[lanes.levels_run :]:
+            lanes.run_level(settings.first_level + lanes.levels_run, level, pool, self.threads)
+            self._remember(steps, lanes)
+        return lanes
+
+    def _remember(self, steps: Sequence[Hashable], lanes: Lanes) -> None:
+        if self._checkpoints.capacity > 0 and lanes.levels_run <= _SHARED_LEVELS:
+            self._checkpoints.keep(steps[: 1 + lanes.levels_run], lanes.copy())
 
     def _cells(self, broken: np.ndarray) -> np.ndarray:
         """Every gap's cell, but for the class of its word."""
         wanted = self.words.breaks
         cells = wanted * np.uint16(sweep.BREAK_BIT) | (wanted ^ broken) * np.uint16(sweep.ALL_LANES)
         return np.where(self._scored, cells, np.uint16(sweep.UNSCORED_CLASS << sweep.CLASS_SHIFT))
-
-
-def _classes(split: Split) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct rows of (training lanes, test lanes), and the row of each group."""
-    lanes = np.zeros((int(split.groups.max(initial=0)) + 1, 2), np.uint16)
-    for lane, fold in enumerate(split.folds):
-        for column, groups in enumerate((fold.train, fold.test)):
-            lanes[[group for group in groups if group < len(lanes)], column] |= 1 << lane
-    return np.unique(lanes, axis=0, return_inverse=True)
-
-
-def _sweeps(split: Split) -> Iterator[tuple[Fold, ...]]:
-    """Deal the folds into sweeps whose lanes and classes fit in a cell."""
-    remaining = split.folds
-    while remaining:
-        folds = remaining[: sweep.LANES]
-        while len(_classes(Split(split.groups, folds))[0]) > sweep.UNSCORED_CLASS:
-            folds = folds[:-1]
-        yield folds
-        remaining = remaining[len(folds) :]
-
-
-@dataclass(frozen=True)
-class _Pass:
-    length: int
-    dot: int
-    value: int
-    accepted: np.ndarray  # as `sweep.run_pass` returns it
-
-
-class _Lanes:
-    """The state of one sweep, from level to level."""
-
-    def __init__(
-        self, index: NgramIndex, start: np.ndarray, weights: np.ndarray, split: Split
-    ) -> None:
-        self._index, self._weights = index, weights
-        class_lanes, group_classes = _classes(split)
-        kind_lanes = np.zeros((sweep.KINDS, 2), np.uint16)
-        kind_lanes[: 2 * len(class_lanes)] = np.repeat(class_lanes, 2, axis=0)
-        self._train_lanes, self._test_lanes = kind_lanes.T
-        self._lane_count = len(split.folds)
-        word_classes = (group_classes << sweep.CLASS_SHIFT).astype(np.uint16)[split.groups]
-        self._cells = index.words.per_position(word_classes)
-        self._cells |= start
-        self._cells &= ~np.uint16(sweep.ALL_LANES >> self._lane_count << self._lane_count)
-        # A break that is wrong in every lane counts as missed: this gives the totals.
-        breaks = np.flatnonzero(index.words.breaks)
-        all_missed = self._cells[breaks] | sweep.ALL_LANES
-        self._breaks = [self._errors(breaks, all_missed, training)[1] for training in (False, True)]
-        self._find_wrong_gaps()
-        self._passes: list[_Pass] = []
-        self._reports: list[list[LevelReport]] = []
-
-    def run_level(self, value: int, level: Level, pool: ThreadPoolExecutor, threads: int) -> None:
-        table = self._table(breaking=value % 2 == 1)
-        wrong = self._wrong[
-            (self._wrong_cells & table[sweep.FIXES][self._wrong_cells >> sweep.LANES]) > 0
-        ]
-        pending: dict[int, np.ndarray] = {}
-        passes = []
-        for length in range(level.pat_start, level.pat_finish + 1):
-            opens, fits = self._index.opens[length], self._index.fits[length]
-            for dot in _dots(length):
-                if dot not in pending:
-                    pending[dot] = sweep.sort_wrong_gaps(
-                        wrong, dot, self._index.ranks, self._cells, table
-                    )
-                judge = partial(
-                    sweep.run_pass,
-                    order=self._index.order,
-                    opens=opens,
-                    fits=fits,
-                    cells=self._cells[dot:],
-                    weights=self._weights[dot:],
-                    table=table,
-                    good_wt=level.good_wt,
-                    bad_wt=level.bad_wt,
-                    thresh=level.thresh,
-                )
-                pending[dot], accepted = _in_slices(judge, pending[dot], opens, pool, threads)
-                passes.append(_Pass(length, dot, value, accepted))
-        self._passes += passes
-        self._find_wrong_gaps()
-        amounts = np.bincount(np.concatenate([each.accepted for each in passes]) & sweep.ALL_LANES)
-        per_lane = (amounts @ _lane_bits(np.arange(len(amounts)))).tolist()
-        counts = self._counts(training=True)
-        self._reports.append(
-            [LevelReport(value, *row) for row in zip(per_lane, counts, strict=True)]
-        )
-
-    def trainings(self, profile: Profile) -> Iterator[Training]:
-        accepted = np.concatenate([each.accepted for each in self._passes])
-        shapes = np.array([(each.length, each.dot, each.value) for each in self._passes], np.uint8)
-        shapes = np.repeat(shapes, [len(each.accepted) for each in self._passes], axis=0)
-        alphabet = profile.alphabet_with(self._index.words.alphabet)
-        tests = self._counts(training=False)
-        for lane in range(self._lane_count):
-            own = np.flatnonzero(accepted & 1 << lane)
-            patterns = self._index.patterns(accepted[own] >> 16, *shapes[own].T)
-            if profile.start_patterns:
-                both = [*profile.start_patterns.items(), *patterns.items()]
-                patterns = PatternSet.from_items(both, alphabet)
-            levels = tuple(reports[lane] for reports in self._reports)
-            yield Training(patterns, patterns.trie_nodes(alphabet), tests[lane], levels)
-
-    def _counts(self, training: bool) -> list[Counts]:
-        bad, missed = self._errors(self._wrong, self._wrong_cells, training)
-        rows = np.stack([self._breaks[training] - missed, bad, missed], axis=1)
-        return [Counts(*row) for row in rows.tolist()]
-
-    def _table(self, breaking: bool) -> np.ndarray:
-        agrees = breaking == _KIND_IS_BREAK
-        scored = np.arange(sweep.KINDS) // 2 != sweep.UNSCORED_CLASS
-        table = np.empty((4, sweep.KINDS), np.uint16)
-        table[sweep.FIXES] = self._train_lanes * agrees
-        table[sweep.SPOILS] = self._train_lanes * ~agrees
-        table[sweep.BECOMES_RIGHT] = sweep.ALL_LANES * (scored & agrees)
-        table[sweep.BECOMES_WRONG] = sweep.ALL_LANES * (scored & ~agrees)
-        return table
-
-    def _find_wrong_gaps(self) -> None:
-        self._wrong = np.flatnonzero((self._cells & sweep.ALL_LANES) != 0)
-        self._wrong_cells = self._cells[self._wrong]
-
-    def _errors(self, gaps: np.ndarray, cells: np.ndarray, training: bool) -> np.ndarray:
-        """The bad and the missed among `gaps` for each lane. Weights count in training only."""
-        weights = self._weights[gaps] if training and len(self._weights) else None
-        amounts = np.bincount(cells, weights, minlength=1 << 16).astype(np.int64)
-        seen = np.flatnonzero(amounts > 0)
-        kinds = seen >> sweep.LANES
-        lanes = seen & (self._train_lanes if training else self._test_lanes)[kinds]
-        in_lane = _lane_bits(lanes)
-        return np.stack([amounts[seen] * (kinds % 2 == is_break) for is_break in (0, 1)]) @ in_lane
-
-
-def _lane_bits(masks: np.ndarray) -> np.ndarray:
-    return masks[:, None] >> np.arange(sweep.LANES) & 1
-
-
-def _dots(length: int) -> list[int]:
-    """patgen's order, from the middle outward: 0,1; 1,0,2; 1,2,0,3; 2,1,3,0,4."""
-    return sorted(range(length + 1), key=lambda dot: abs(2 * dot - length))
-
-
-def _in_slices(
-    judge: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]],
-    pending: np.ndarray,
-    opens: np.ndarray,
-    pool: ThreadPoolExecutor,
-    threads: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Run a pass on the pool, cutting its gaps between n-grams."""
-    slices = min(threads, len(pending) // _GAPS_PER_THREAD)
-    if slices < 2:
-        return judge(pending)
-    ends = [
-        sweep.run_end(opens, int(pending[len(pending) * cut // slices])) for cut in range(1, slices)
-    ]
-    cuts = [0, *pending.searchsorted(np.array(ends, np.uint32)), len(pending)]
-    first, *others = (pending[low:high] for low, high in pairwise(cuts))
-    futures = [pool.submit(judge, other) for other in others]
-    kept, accepted = zip(judge(first), *(future.result() for future in futures), strict=True)
-    return np.concatenate(kept), np.concatenate(accepted)

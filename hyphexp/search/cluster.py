@@ -31,7 +31,7 @@ class _TrialRunner(WorkerPlugin):
     largest_settings: Any
 
     def setup(self, worker: Worker) -> None:
-        self._engine = self.engine_class(self.words, self.margins)
+        self._engine = self.engine_class(self.words, self.margins).for_trials(threads=1)
 
     def run(self, settings: Any) -> Outcome:
         self._engine.prepare(self.largest_settings)

@@ -35,7 +35,7 @@ def run_trial(engine: Engine[Any], settings: Any, split: Split) -> Outcome:
 def on_threads(engine: Engine[Any], split: Split, batch: int) -> Iterator[Submit]:
     """Share the engine's threads among the trials in flight."""
     workers = min(batch, engine.threads)
-    shared = engine.with_threads(engine.threads // workers)
+    shared = engine.for_trials(engine.threads // workers)
     pool = ThreadPoolExecutor(workers)
 
     def submit(settings: Any) -> "Future[Outcome]":

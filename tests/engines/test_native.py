@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hyphexp.datasets.load import load_list
-from hyphexp.engines import native
+from hyphexp.engines import lanes
 from hyphexp.engines.base import Split
 from hyphexp.engines.index import NgramIndex
 from hyphexp.engines.native import NativeEngine
@@ -123,10 +123,41 @@ def test_more_folds_than_lanes_equal_single_trainings():
 
 
 def test_threads_change_nothing(monkeypatch):
-    monkeypatch.setattr(native, "_GAPS_PER_THREAD", 10)
+    monkeypatch.setattr(lanes, "_GAPS_PER_THREAD", 10)
     words, split = made_up_words(3000), cross_validation(np.arange(3000) % 10, 10)
     one, three = (NativeEngine(words, Margins(), n).train(preset("base"), split) for n in (1, 3))
     assert one == three
+
+
+@given(marked_words, st.lists(levels(), min_size=2, max_size=2), st.data())
+def test_trials_that_share_levels_equal_separate_trainings(lines, choices, data):
+    words = WordList.from_marked(lines)
+    splits = [Split.whole(words), cross_validation(np.arange(len(words)) % 13, 13)]
+    starts = [(None, 1), (None, 2), (PatternSet.parse(["a1"]), 2)]
+    engine = NativeEngine(words, Margins(1, 1)).for_trials(1)
+    for _ in range(8):
+        own = data.draw(st.lists(st.sampled_from(choices), min_size=1, max_size=4))
+        trial = (
+            Profile(own, *data.draw(st.sampled_from(starts))),
+            data.draw(st.sampled_from(splits)),
+        )
+        assert engine.train(*trial) == NativeEngine(words, Margins(1, 1)).train(*trial)
+
+
+def test_a_trial_does_not_repeat_the_levels_that_it_shares(monkeypatch):
+    words, (first, second, *rest) = made_up_words(300), preset("wortliste").levels
+    engine, split = NativeEngine(words, Margins()).for_trials(1), Split.whole(words)
+    engine.train(Profile((first, second, *rest)), split)
+    values, run_level = [], lanes.Lanes.run_level
+
+    def noting(self, value, *arguments):
+        values.append(value)
+        run_level(self, value, *arguments)
+
+    monkeypatch.setattr(lanes.Lanes, "run_level", noting)
+    engine.train(Profile((first, second, first)), split)
+    engine.train(Profile((first, first)), split)
+    assert values == [3, 2]
 
 
 def test_what_patgen_cannot_take_trains_natively():

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from operator import itemgetter
 from pathlib import Path
 
 from benchmarks import support
@@ -14,6 +15,7 @@ from hyphexp.search.journal import Journal
 from hyphexp.search.trial import Trial
 
 SAMPLED_TRIALS = 3
+REPEATS = 3  # the median counts
 
 
 def patgen_seconds(name: str, shared: Path, trials: Sequence[Trial]) -> float:
@@ -44,9 +46,13 @@ def main() -> None:
     shared = support.argument_parser(__doc__).parse_args().shared
     rows = []
     for name in ("is", support.DEFAULT_LIST):
-        two_threads = search(name, shared, threads=2, cores=2)[0]
-        one_core = search(name, shared, threads=1, cores=1)[0]
-        one_thread, trials = search(name, shared, threads=1, cores=2)
+        runs = [
+            [search(name, shared, threads, cores) for threads, cores in ((2, 2), (1, 1), (1, 2))]
+            for _ in range(REPEATS)
+        ]
+        (two_threads, _), (one_core, _), (one_thread, trials) = (
+            sorted(kind, key=itemgetter(0))[REPEATS // 2] for kind in zip(*runs, strict=True)
+        )
         # With one thread nothing overlaps, so all but the trials' own time is overhead.
         overhead = (one_thread - sum(trial.seconds for trial in trials)) / len(trials)
         rows.append(

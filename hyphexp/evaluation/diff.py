@@ -51,7 +51,7 @@ class Diff:
         margins: Margins,
         beta: float = DEFAULT_BETA,
     ) -> None:
-        wanted = words.breaks & margins.allowed_gaps(words.edges)
+        wanted = words.breaks_within(margins)
         before, after = old.breaks(words, margins), new.breaks(words, margins)
         old_rows, new_rows = (count_outcomes(found, words, margins) for found in (before, after))
         self.old, self.new = Score.of(old_rows), Score.of(new_rows)

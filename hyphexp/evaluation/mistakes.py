@@ -36,7 +36,7 @@ def commonest_mistakes(
     hyphenator = Hyphenator(patterns, margins.left, margins.right)
     explainer = Explainer(hyphenator)
     found = hyphenator.file.breaks(words, margins)
-    wanted = words.breaks & margins.allowed_gaps(words.edges)
+    wanted = words.breaks_within(margins)
     letters = words.code_points
 
     def example(gap: int) -> Example:

@@ -68,7 +68,7 @@ def choose_margins(
     )
     if not words.breaks.any():
         raise UserError("The list has no breaks. Mark them with hyphens, as in hy-phen-a-tion.")
-    if not (words.breaks & margins.allowed_gaps(words.edges)).any():
+    if not words.breaks_within(margins).any():
         raise UserError(
             f"The list has no breaks inside the margins {margins.left} and {margins.right}. "
             "Lower dataset.left_min and dataset.right_min."

@@ -130,7 +130,7 @@ def _known_words(
 
     def inside_margins(words: WordList) -> WordList:
         # LuaTeX and both npm packages apply no margins to an exception.
-        return replace(words, breaks=words.breaks & margins.allowed_gaps(words.edges))
+        return replace(words, breaks=words.breaks_within(margins))
 
     if not words:
         return inside_margins(pack_exceptions(file.exceptions)), ()

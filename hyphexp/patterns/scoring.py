@@ -51,7 +51,7 @@ def word_counts(
 
 def count_outcomes(found: np.ndarray, words: WordList, margins: Margins) -> np.ndarray:
     """`word_counts` for breaks that were found already."""
-    wanted = words.breaks & margins.allowed_gaps(words.edges)
+    wanted = words.breaks_within(margins)
     outcomes = (found & wanted, found & ~wanted, ~found & wanted)
     columns = [np.add.reduceat(gaps, words.edges[:-1], dtype=np.int32) for gaps in outcomes]
     return np.stack(columns, axis=1)

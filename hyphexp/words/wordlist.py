@@ -126,6 +126,10 @@ class WordList:
         spans = np.diff(self.edges)
         return np.concatenate([np.repeat(per_word, spans), np.zeros(1, per_word.dtype)])
 
+    def breaks_within(self, margins: Margins) -> np.ndarray:
+        """For each position, whether it is a break that the margins allow."""
+        return self.breaks & margins.allowed_gaps(self.edges)
+
     def having(self, positions: np.ndarray) -> np.ndarray:
         """For each word, whether the mask holds at any of its positions."""
         return np.logical_or.reduceat(positions[:-1], self.edges[:-1])

@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     # Both sets are scored on the same gaps: those that both were made for.
     each = [file.choose_margins(arguments.left, arguments.right) for file in files.values()]
     margins = Margins(max(m.left for m in each), max(m.right for m in each))
-    if not (words.breaks & margins.allowed_gaps(words.edges)).any():
+    if not words.breaks_within(margins).any():
         raise UserError(
             f"{dataset.name} has no break within the margins {margins.left} and {margins.right}, "
             "so there is nothing to score. Name a hyphenated list, or lower --left and --right."

@@ -29,7 +29,7 @@ from hyphexp.words.wordlist import Margins, WordList
 
 # An added break costs so many lost ones in the same word, and so much more in any word. The second
 # keeps patterns from breaking the rare words that stand for all those which the vocabulary lacks.
-_ADDED_FACTOR, _ADDED_FLOOR = 8, 8
+_ADDED_FACTOR, _ADDED_FLOOR = 6, 45
 _HEAVIEST = 15_000  # enough to buy any pattern; more would only blur the optimiser's sums
 _NEAR_SHARP_S = 4  # letters. Further away, a spelling with ß would only repeat the one with ss.
 
@@ -39,10 +39,10 @@ _BASE_LETTERS, _LETTERS_PER_NODE = 200_000, 3_000  # a small trie has few choice
 _DISCOUNTS = 0.6, 0.95  # how far invented words stray from the vocabulary
 # Rare words are often names or foreign, and copy only short parts of others. A short context also
 # leaves the memory to read a whole vocabulary, which loses a sixth fewer of German's breaks.
-_CONTEXT, _MOST_READ = 6, 9_000_000
+_CONTEXT, _MOST_READ = 5, 9_000_000
 # A lost and an added break in the invented words, which together weigh as the vocabulary would if
 # all its words were rare: by Zipf's law, that is about the share of text that it lacks.
-_INVENTED_LOST, _INVENTED_ADDED = 0.02, 50
+_INVENTED_LOST, _INVENTED_ADDED = 0.2, 35
 # With fewer words than this, more of the language's breaks show only in the invented ones.
 _FULL_WORDS, _MOST_BREAKS_FACTOR = 300_000, 20
 _PLAIN_KEPT = 30  # unbroken invented gaps stay in each context, however plain it is
@@ -53,7 +53,7 @@ _AMPLE_WORDS, _MOST_SCARCITY = 20_000, 15
 _HELD_OUT_STRIDE, _MOST_HELD_OUT = 20, 10_000
 
 # Exact labels are best fitted with more nodes than there is room for, and then pruned.
-_REGIME = tuning.Regime(hot_bad=1 / 100, hot_size=0.4, hot_noise=2, level_price=0.007)
+_REGIME = tuning.Regime(hot_bad=1 / 100, hot_size=0.4, hot_noise=2, level_price=0.012, phantom=0.001)
 _ROUNDS, _BOOSTING_SWEEPS = ((1.0, 0.7, 0.4, 0.2, 0.0), (0.0,)), 120
 _DOTS = 8
 _LEAST_GAIN = 0.05
@@ -85,15 +85,15 @@ def imitation_sample(
     words, origins = as_matched(old, seen.words.plain() + spellings)
     rarest = np.quantile(frequencies[frequencies > 0], 0.05)
     weights = np.append(frequencies, frequencies[sources])[origins] / rarest
-    added = _ADDED_FACTOR * weights + _ADDED_FLOOR
-    sample = _labelled(old, words, np.minimum(weights, _HEAVIEST), np.minimum(added, _HEAVIEST))
+    lost = np.minimum(weights, _HEAVIEST)
+    sample = _labelled(old, words, lost, _ADDED_FACTOR * lost + _ADDED_FLOOR)
     if spellings:
         is_respelt = words.per_position(origins >= len(seen))
         is_near = np.convolve(words.code_points == ord("ß"), np.ones(2 * _NEAR_SHARP_S), "same") > 0
         sample = sample.take((is_near | ~is_respelt)[sample.gaps])
 
     scarcity = _scarcity(vocabulary)
-    needed = _BASE_LETTERS + _LETTERS_PER_NODE * _room(goal.max_nodes, goal.max_bytes)
+    needed = _BASE_LETTERS + _LETTERS_PER_NODE * goal.room
     letters = int(min(needed, _INVENTED_LETTERS if scarcity == 1 else _UNTHINNED_LETTERS))
     breaks_factor = min(max(_FULL_WORDS / len(vocabulary), 1), _MOST_BREAKS_FACTOR)
 
@@ -131,10 +131,6 @@ def _thinned(sample: Sample, breaks_factor: float, random: np.random.Generator) 
     return sample.take(drawn).scaled(1 / rates[drawn])
 
 
-def _room(nodes: float, size: float) -> float:
-    return min(nodes, size / tuning.BYTES_PER_NODE)
-
-
 def _scarcity(vocabulary: Vocabulary) -> float:
     return min(max(_AMPLE_WORDS / len(vocabulary), 1), _MOST_SCARCITY)
 
@@ -162,7 +158,7 @@ def _labelled(old: Hyphenator, words: WordList, lost: np.ndarray, added: np.ndar
 
 def imitation_goal(vocabulary: Vocabulary, nodes: float, size: float, front: bool) -> Goal:
     """The goal for that sample, within ceilings on the trie nodes and the bytes."""
-    words_per_node = len(vocabulary) / _room(nodes, size)
+    words_per_node = len(vocabulary) / Goal(nodes, size).room
     price = _FIRST_PRICE * words_per_node**_FIRST_PRICE_POWER
     # At a beta of 1 the optimiser takes the sample's weights about as they are.
     return Goal(

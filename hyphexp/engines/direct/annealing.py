@@ -35,14 +35,19 @@ class Annealer:
     """
 
     def __init__(
-        self, descent: Descent, soft: Sample, goal: Goal, random: np.random.Generator
+        self,
+        descent: Descent,
+        soft: Sample,
+        goal: Goal,
+        regime: tuning.Regime,
+        random: np.random.Generator,
     ) -> None:
         self._descent, self._soft, self._goal, self._random = descent, soft, goal, random
         self._gaps = np.arange(len(soft.gaps), dtype=np.int32)
         self._all_breaks = float(soft.pro.sum(dtype=np.float64))
         self._f = 0.99  # a guess, until the first round measures it
         self._tallied_bad_price = 0.0
-        self._regime = tuning.DEAR_NODES
+        self._regime = regime
         # No pattern set loses less than a free choice at every gap. Prices scale with that loss.
         least_loss = np.minimum(soft.pro, self._bad_price * soft.contra).sum(dtype=np.float64)
         self._prices = tuning.FIRST_PRICE * least_loss / np.maximum(goal.ceilings, 1)
@@ -52,9 +57,7 @@ class Annealer:
         self._scales = np.ones(2)  # the goal's own measure of the size, over the descent's
 
     def fit(self, progress: Progress) -> PatternSet:
-        has_ceiling = np.isfinite(self._goal.ceilings).any()
-        later = tuning.LATER_ROUNDS if has_ceiling or self._goal.node_price else 0
-        self._regime = self._goal.regime or (tuning.DEAR_NODES if later else tuning.CHEAP_NODES)
+        has_ceiling, later = self._goal.has_ceiling, tuning.LATER_ROUNDS * self._goal.counts_size
         rounds = self._goal.rounds or [tuning.FIRST_ROUND, *[tuning.LATER_ROUND] * later]
         sweeps = self._goal.boosting_sweeps
         stages = len(rounds) + has_ceiling * (1 + sweeps / tuning.SWEEPS_PER_STAGE)
@@ -106,6 +109,7 @@ class Annealer:
         if len(self._gaps):
             shares = tuning.SPLIT, tuning.SHARED_SPLIT
             value_prices += tuning.ODD_VALUE_PRICE * self._goal.min_gain * (values % 2)
+        value_prices[self._regime.highest_value + 1 :] = np.inf
         split = node + tuning.BYTES_PER_NODE * byte
         return Prices(
             float(node),
@@ -138,7 +142,7 @@ class Annealer:
 
     @property
     def _bad_price(self) -> float:
-        return tuning.BAD_MARKUP * self._goal.caution * self._f / self._break_worth
+        return self._regime.bad_markup * self._goal.caution * self._f / self._break_worth
 
     @property
     def _least_node_price(self) -> float:

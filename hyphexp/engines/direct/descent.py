@@ -44,7 +44,7 @@ class Descent:
     """A pattern set, at first empty, and the gaps that judge it, at first without gains.
 
     `floors` are the values that the gaps have without it, from 0 to 7. `phantom` is explained with
-    `tuning.PHANTOM`.
+    `tuning.Regime`.
     """
 
     def __init__(
@@ -172,7 +172,7 @@ def _lazy_zeros(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
 
 
 def _wrong_with_phantoms(phantom: float) -> np.ndarray:
-    wrong = forest.WRONG.reshape(2, ROW, ROW).copy()
-    for top in range(0, ROW - 2, 2):
-        wrong[:, top] += phantom * wrong[:, top + 1 : ROW - 1 : 2].sum(axis=1)
-    return wrong.reshape(-1, ROW)
+    values = np.arange(ROW)
+    is_odd, higher_odd_values = values % 2, (ROW - 2 - values) // 2
+    by_highest = np.array([np.where(is_odd, 1, phantom * higher_odd_values), 1 - is_odd])
+    return by_highest[:, np.maximum.outer(values, values)].reshape(-1, ROW).astype(np.float32, "C")

@@ -75,11 +75,12 @@ def fit(
     floors = floors[sample.gaps]
     del order, is_open, is_hard
     release_free_memory()
-    descent = Descent(
-        sample.words, sample.gaps, floors, dots, length, tuning.PHANTOM * bool(soft_count), workers
-    )
+    is_dear = is_exact or goal.counts_size
+    regime = goal.regime or (tuning.DEAR_NODES if is_dear else tuning.CHEAP_NODES)
+    phantom = regime.phantom if soft_count else 0
+    descent = Descent(sample.words, sample.gaps, floors, dots, length, phantom, workers)
     soft = sample.take(slice(soft_count))
-    annealer = Annealer(descent, soft, goal if soft_count else Goal(), random)
+    annealer = Annealer(descent, soft, goal if soft_count else Goal(), regime, random)
     if repairer is None:
         patterns = annealer.fit(progress)
         return Fit(patterns, tuple(annealer.smaller()) if goal.front else ())

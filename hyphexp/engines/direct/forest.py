@@ -58,9 +58,6 @@ NODE = np.dtype(
         ("other_values", np.uint8),  # other dots that write a value on the same letters
     ]
 )
-# 1 where a gap is wrong: by whether it is a break, the other dots' highest value, and this dot's.
-_IS_ODD = np.maximum.outer(np.arange(ROW), np.arange(ROW)) % 2
-WRONG = np.concatenate([_IS_ODD, 1 - _IS_ODD]).astype(np.float32)
 
 
 class Forest(NamedTuple):
@@ -68,7 +65,9 @@ class Forest(NamedTuple):
 
     text: np.ndarray
     letter_bytes: np.ndarray  # by letter code
-    wrong: np.ndarray  # like WRONG
+    # float32: the share of a gap's weight that is lost. The row is the other dots' highest value,
+    # plus ROW for a break. The column is this dot's value.
+    wrong: np.ndarray
     gaps: np.ndarray  # GAP
     leaves: np.ndarray  # int32, by gap and dot
     order: np.ndarray  # int32, by dot: gaps, with those of each node adjacent

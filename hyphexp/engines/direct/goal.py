@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hyphexp.engines.direct.tuning import DOTS, Regime
+from hyphexp.engines.direct.tuning import BYTES_PER_NODE, DOTS, Regime
 from hyphexp.errors import UserError
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.patterns.scoring import DEFAULT_BETA
@@ -42,6 +42,19 @@ class Goal:
     @property
     def ceilings(self) -> np.ndarray:
         return np.array([self.max_nodes, self.max_bytes], np.float64)
+
+    @property
+    def has_ceiling(self) -> bool:
+        return bool(np.isfinite(self.ceilings).any())
+
+    @property
+    def counts_size(self) -> bool:
+        return self.has_ceiling or self.node_price > 0
+
+    @property
+    def room(self) -> float:
+        """The tighter ceiling, in trie nodes."""
+        return max(min(self.max_nodes, self.max_bytes / BYTES_PER_NODE), 0)
 
 
 class CeilingTooLowError(UserError):

@@ -105,32 +105,33 @@ def _walk(
     lengths, own_discounts = np.ones(_WALKERS, np.int64), np.empty(_WALKERS)
     for walker in range(_WALKERS):
         own_discounts[walker] = random.uniform(discounts[0], discounts[1])
-    picks, targets = np.empty(_WALKERS, np.int64), np.empty(_WALKERS, np.int64)
-    backs_off, letters = np.empty(_WALKERS, np.bool_), np.empty(_WALKERS, np.uint16)
+    picks, dice = np.empty(_WALKERS, np.int64), np.empty(_WALKERS)
+    ended, count = np.empty(_WALKERS, np.int64), spans.shape[1]
+    rows = spans.reshape(-1, 2)
     filled, failures = 1, 0
     while filled < size and failures < _MAX_FAILURES:
-        dice = random.random((2, _WALKERS))
         for walker in range(_WALKERS):
-            span = spans[lengths[walker], positions[walker] - lengths[walker] + 1]
-            picks[walker] = span[0] + int(dice[0, walker] * span[1])
+            row = np.uint64(lengths[walker] * (count - 1) + positions[walker] + 1)
+            # The whole part picks a continuation, and the fraction is a fresh random number.
+            thrown = random.random() * rows[row, 1]
+            picks[walker], dice[walker] = rows[row, 0] + int(thrown), thrown - int(thrown)
             prefetch(continuations, picks[walker])
-        for walker in range(_WALKERS):
-            picked = continuations[picks[walker]]
-            backs_off[walker] = _CERTAIN * dice[1, walker] < own_discounts[walker] * picked.back_off
-            targets[walker], letters[walker] = picked.position, picked.letter
-        for walker in range(_WALKERS):
-            if backs_off[walker] and lengths[walker] > 1:
-                lengths[walker] -= 1
-                continue
-            positions[walker] = targets[walker]
-            lengths[walker] = min(lengths[walker] + 1, len(spans) - 1)
-            letter = drafts[walker, written[walker]] = letters[walker]
-            written[walker] += letter != mark
-            if letter != EDGE and written[walker] <= longest:
-                continue
+        endings = 0
+        for walker in range(_WALKERS):  # No branches: the processor could not predict them.
+            picked, length = continuations[np.uint64(picks[walker])], lengths[walker]
+            chance = own_discounts[walker] * picked.back_off
+            goes_on = np.int64((_CERTAIN * dice[walker] >= chance) | (length == 1))
+            positions[walker] += goes_on * (np.int64(picked.position) - positions[walker])
+            lengths[walker] = min(length + 2 * goes_on - 1, len(spans) - 1)
+            prefetch(rows, lengths[walker] * (count - 1) + positions[walker] + 1)
+            drafts[walker, np.uint64(written[walker])] = picked.letter
+            written[walker] += goes_on & (picked.letter != mark)
+            ended[endings] = walker
+            endings += goes_on & ((picked.letter == EDGE) | (written[walker] > longest))
+        for walker in ended[:endings]:
             word = drafts[walker, : written[walker]]
             failures += 1
-            if letter == EDGE and _is_new(word, known):
+            if word[-1] == EDGE and _is_new(word, known):
                 made[filled : filled + len(word)] = word
                 filled, failures = filled + len(word), 0
             written[walker], positions[walker], lengths[walker] = 0, 0, 1

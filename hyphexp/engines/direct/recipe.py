@@ -27,8 +27,7 @@ class Recipe:
 
     @classmethod
     def of(cls, words: WordList, settings: DirectSettings) -> "Recipe":
-        nodes, size = settings.goal(words.alphabet).ceilings.clip(0)
-        room = min(nodes, size / tuning.BYTES_PER_NODE)
+        room = settings.goal(words.alphabet).room
         needed = tuning.BASE_LETTERS + tuning.LETTERS_PER_NODE * room
         real = len(words.text)
         if_long = min(

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 # How many letters are made up, at effort 1. Time and memory grow with them. Without a ceiling, half
 # as many add about 6% to the error. A small trie has few choices to make, and needs fewer.
-MOST_LETTERS = 14_000_000
+MOST_LETTERS = 18_000_000
 # A long list has more rare contexts to cover, and gets so many for each letter if that is more.
-LONG_LIST_LETTERS_PER_REAL_LETTER, MOST_LONG_LIST_LETTERS = 12, 24_000_000
+LONG_LIST_LETTERS_PER_REAL_LETTER, MOST_LONG_LIST_LETTERS = 15, 30_000_000
 MOST_LETTERS_IF_EXACT = 9_000_000  # the list's own exceptions decide most of the error then
 LETTERS_PER_REAL_LETTER = 28
 # On a long list the made-up words of an exact training weigh up to so much more, to make up for
@@ -19,7 +19,7 @@ BASE_LETTERS, LETTERS_PER_NODE = 2_000_000, 1_000
 BYTES_PER_NODE = 5  # of a pattern file, to compare the two kinds of ceiling
 
 # The inventor.
-INVENTOR_CONTEXT = 9  # symbols, both letters and breaks: enough to copy the parts of compounds
+INVENTOR_CONTEXT = 7  # symbols, both letters and breaks: enough to copy the parts of compounds
 INVENTOR_SOURCE = 3_000_000  # letters of the list that it reads, which bounds its memory
 # Kneser-Ney discounts. A tight trie is best spent on typical words; an ample one on odd ones too.
 TIGHT_DISCOUNTS, AMPLE_DISCOUNTS = (0.5, 0.85), (0.55, 1.0)
@@ -33,7 +33,7 @@ AMPLE_REAL_WEIGHT, TIGHT_REAL_WEIGHT = 0.5, 2
 TINY_LIST_WEIGHT, MOST_REAL_WEIGHT = 2_000, 8
 
 # The teacher.
-LAYERS = 64, 32  # twice the width takes 2% off its error, for a third more time
+LAYERS = 96, 48  # two thirds of that width add 1% to the error, and save a twentieth of the time
 EPOCHS = 4  # beyond these it learns the gaps by heart
 EXAMPLES_PER_LETTER = 0.25  # of the made-up ones: keeps its time in step on large lists
 FEWEST_EXAMPLES = 50_000  # gives a tiny list enough updates
@@ -59,14 +59,9 @@ EXACT_LENGTH = 24  # long Thai lines need it; the repair writes the few longer p
 # and as a share of one node's, if the leaf is in the trie already. Lower ones only grow the forest.
 SPLIT, SHARED_SPLIT = 1.4, 1.0
 FINE_SPLIT, FINE_SHARED_SPLIT = 0.5, 0.1  # without soft gaps, where the forest is small anyway
-# New words bring odd values to gaps where the sample shows none. So an unbroken gap counts this
-# much as if each higher odd value reached it, which favours broad exceptions.
-PHANTOM = 0.0006
 VALUE_PRICE = 0.03  # of a digit, as a share of a node's price: keeps idle digits out
 FINE_VALUE_PRICE = 0.003  # without soft gaps, where digits that save no node are harmless
-# New words hold bad breaks that the sample lacks, so these two cost a little more.
-ODD_VALUE_PRICE = 1.3  # times `min_gain`
-BAD_MARKUP = 1.2
+ODD_VALUE_PRICE = 1.3  # times `min_gain`: new words hold bad breaks that the sample lacks
 
 
 class Regime(NamedTuple):
@@ -74,14 +69,20 @@ class Regime(NamedTuple):
     hot_size: float  # the same for a node's price
     hot_noise: float  # the spread of the nodes' log prices then, which shakes out better choices
     level_price: float  # as a share of a node's: keeps values low, with room above for exceptions
+    # New words bring odd values to gaps where the sample shows none. So an unbroken gap counts this
+    # much as if each higher odd value reached it, which favours broad and high exceptions.
+    phantom: float
+    # If it is even, the surest exceptions prevail over every pattern that a new word may hold.
+    highest_value: int = 7
+    bad_markup: float = 1.2  # of a bad break's price, for those that the sample lacks
 
 
 # Annealing, with the heat of each sweep.
 FIRST_ROUND = (1.0, 0.8, 0.6, 0.4, 0.2, 0.1, 0.0, 0.0)
 LATER_ROUND = (0.55, 0.35, 0.15, 0.0, 0.0)
-DEAR_NODES = Regime(hot_bad=1 / 12, hot_size=16, hot_noise=1.5, level_price=0.007)
-# Where size hardly counts, low values do: a 7 in the way of an exception costs a bad break.
-CHEAP_NODES = Regime(hot_bad=1 / 4, hot_size=40, hot_noise=0, level_price=0.15)
+DEAR_NODES = Regime(hot_bad=1 / 12, hot_size=16, hot_noise=1.5, level_price=0.007, phantom=0.0006)
+# Where size hardly counts, there are many narrow patterns, and new words meet them in new pairs.
+CHEAP_NODES = Regime(1 / 4, 40, 0, level_price=0.15, phantom=0.003, highest_value=6, bad_markup=1)
 LATER_ROUNDS = 4  # under a ceiling; without one, each takes only 2% off the error
 BAD_PRICE_TOLERANCE = 0.5  # while hot, which saves half of the passes over all gaps
 FIRST_PRICE = 0.4  # of the whole ceiling, as a share of the loss that no patterns can avoid

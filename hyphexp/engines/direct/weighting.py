@@ -55,7 +55,7 @@ class Weighting:
             self.annealer.round(tuning.FIRST_ROUND, stage(progress, 0, 0.5))
             progress = stage(progress, 0.5, 1)
             self._reprice()
-        is_steered = has_soft_gaps and np.isfinite(self.goal.ceilings).any()
+        is_steered = has_soft_gaps and self.goal.has_ceiling
         sweeps, rise = tuning.SCHEDULE if has_soft_gaps else tuning.SCHEDULE_WITHOUT_SOFT_GAPS
         sweeps = max(round(sweeps * self.goal.effort), tuning.FEWEST_SWEEPS)
         decay = tuning.DECAY if has_soft_gaps else tuning.DECAY_WITHOUT_SOFT_GAPS

@@ -79,6 +79,9 @@ def letters_around(text: np.ndarray, gaps: np.ndarray, reach: int) -> np.ndarray
     """By gap, side and distance: the letter's code plus 1, and 0 beyond the word's edge."""
     letters = np.zeros((len(gaps), 2, reach), np.uint16)
     for number in range(len(gaps)):
+        later = gaps[min(number + _AHEAD // 2, len(gaps) - 1)]
+        prefetch(text, later - reach)
+        prefetch(text, later + reach - 1)
         for side in range(2):
             for distance in range(reach):
                 code = text[gaps[number] + (distance if side else -1 - distance)]

@@ -6,6 +6,7 @@ step can add a pattern with its exceptions, split one, or merge several. forest.
 
 import math
 import mmap
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,7 +83,7 @@ class Descent:
         )
         self._free = np.zeros((workers.count, 2), np.int64)
         self._prices: Prices | None = None
-        self._work = 0  # the stale nodes of the last step
+        self._work = len(gaps)  # that the next step will take: the stale nodes of the last one
         # Over all steps: the stale nodes, and the gaps that moved. Neither depends on the threads.
         self.all_work = self.all_moves = 0
 
@@ -102,7 +103,7 @@ class Descent:
 
     def step(self, dot: int, prices: Prices, seed: int = 0) -> None:
         if prices is not self._prices:
-            self._prices, self._work = prices, self._reserved
+            self._prices, self._work = prices, max(self._work, self._reserved)
             self._forest.nodes["stale"][: self._reserved] = 1
         parts = self._parts(self._work)
 
@@ -168,6 +169,8 @@ class Descent:
 def _lazy_zeros(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
     """Its pages take memory only once they are written, and go back to the system with it."""
     pages = mmap.mmap(-1, math.prod(shape) * dtype.itemsize, access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):  # Only Linux has them. They speed up random access.
+        pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, dtype).reshape(shape)
 
 

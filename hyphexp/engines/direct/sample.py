@@ -4,9 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hyphexp.engines.direct.simd import prefetch
 from hyphexp.kernel import kernel
 from hyphexp.words.alphabet import EDGE, Alphabet
 from hyphexp.words.wordlist import Margins, WordList
+
+_AHEAD = 32  # gaps whose letters are on their way from memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +88,7 @@ def _context_keys(text: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     """The nearest five letters in the high half, and the gap's number in the low half."""
     keys = np.empty(len(gaps), np.int64)
     for number in range(len(gaps)):
+        prefetch(text, gaps[min(number + _AHEAD, len(gaps) - 1)])
         key = 0
         for offset in (0, -1, 1, -2, 2):
             key = key << 6 | text[min(gaps[number] + offset, len(text) - 1)] & 63

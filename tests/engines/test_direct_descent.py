@@ -191,7 +191,7 @@ def test_a_search_that_runs_out_of_work_ends_early_and_exact_on_any_threads(monk
     monkeypatch.setattr(tuning, "MOST_WORK", 2e6)
     monkeypatch.setattr(Descent, "sweep", lambda *given: sweeps.append(sweep(*given)))
     alone = fit(hard(words), Goal()).patterns
-    assert tuning.SCHEDULE[0] < len(sweeps) < tuning.SCHEDULE_WITHOUT_SOFT_GAPS[0] / 2
+    assert tuning.SCHEDULE.sweeps < len(sweeps) < tuning.SCHEDULE_WITHOUT_SOFT_GAPS.sweeps / 2
     assert score(alone, words, MARGINS).f_score() == pytest.approx(1)
     monkeypatch.setattr(descent, "_LEAST_SHARED_WORK", 1)
     monkeypatch.setattr(descent, "_BLOCK", 50)

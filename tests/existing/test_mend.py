@@ -14,12 +14,13 @@ from hyphexp.existing.mending import mend as mending_module
 from hyphexp.existing.mending.mend import mend
 from hyphexp.patterns.patternset import PatternSet
 from hyphexp.patterns.reading import read_patterns
+from hyphexp.shipping.consumers import CONSUMERS
 from hyphexp.shipping.export import export
 from hyphexp.text.hyphenator import Hyphenator
 from hyphexp.words.vocabulary import Vocabulary
 from hyphexp.words.wordlist import Margins, WordList
 from tests.manual import blocks, shell
-from tests.patterns.support import call, run_folder
+from tests.patterns.support import call, needs_libhyphen, run_folder
 from tests.patterns.test_tex_files import HYPH_UTF8
 
 WORDS = ["banana", "bananas", "cabana", "bandana", "tomato", "potato", "table", "tables"]
@@ -105,6 +106,19 @@ def test_a_corrected_word_stays_as_it_was_in_its_compounds(write):
     file = read_patterns(write("old.dic", dic))
     new = mend(file, ["haus-es"], write("words.txt", "rathauses\nhauses\n")).patterns
     assert Hyphenator(new).hyphenate("hauses rathauses") == "haus-es rat-hau-ses"
+
+
+@needs_libhyphen
+def test_a_one_letter_syllable_after_an_inner_joint_takes_one_edit(write, tmp_path):
+    margins = "COMPOUNDLEFTHYPHENMIN 2\nCOMPOUNDRIGHTHYPHENMIN 2"
+    dic = f"UTF-8\n{margins}\nstadt1zentrum\n.zen1trum\nNEXTLEVEL\nx1y\n"
+    words = write("words.txt", "stadtzentrum\nzentrum\n")
+    mending = mend(read_patterns(write("old.dic", dic)), ["stadt-zen-t-rum"], words)
+    mending.write(tmp_path / "new.dic")
+    (libhyphen,) = (consumer for consumer in CONSUMERS if consumer.name == "libhyphen")
+    found = libhyphen.run(tmp_path / "new.dic", ["stadtzentrum", "zentrum"], Margins())
+    assert found == [(5, 8, 9), (3,)]
+    assert [edit.cuts_compounds for edit in mending.edits if not edit.is_copy] == [True]
 
 
 def test_breaks_that_change_the_spelling_stay(write, tmp_path):

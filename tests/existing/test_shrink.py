@@ -66,7 +66,7 @@ def test_the_figures_are_those_of_the_written_file(old, vocabulary, tmp_path):
     assert (text.kept, text.added) == pytest.approx((kept, added))
     assert kept > 0.9 and added < 0.01
     # Common words come first, and a fit does better on the words that it saw.
-    assert text.kept > seen.kept > unseen.kept and seen.added <= unseen.added / 4
+    assert text.kept > seen.kept > unseen.kept and seen.added < unseen.added / 4
     assert (seen.words, unseen.words) == (1140, 60)
     assert 0.47 < shrunk.size.trie_nodes / trie_size(old).trie_nodes <= 0.5
 

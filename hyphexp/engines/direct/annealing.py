@@ -25,6 +25,7 @@ from hyphexp.patterns.scoring import f_score
 _LANDINGS, _FULL = 5, 0.99  # tries at filling so much of the ceiling
 _SLACK = 1.003  # aims a little lower after a landing that overshot
 _LEAST_SCALE = 0.25  # patterns that make a file's exceptions needless can seem to take no room
+_STEADY_SCALE = 1.2  # up to this, it need not be measured again while boosting
 
 
 class Annealer:
@@ -171,6 +172,9 @@ class Annealer:
         return self._soft.pro - np.float32(bad_price) * self._soft.contra
 
     def _steer(self, fullness: float) -> Prices:
+        # A format that repeats patterns inside longer ones has no steady ratio to our measure.
+        if (self._scales[np.isfinite(self._goal.ceilings)] > _STEADY_SCALE).any():
+            self._remeasure(self._descent.choices().patterns())
         loads = self.loads(self._descent.size) / fullness
         self.reprice(np.clip(loads, 1 / 2, 2) ** tuning.BOOST_REPRICING)
         return self.prices()

@@ -75,10 +75,8 @@ def fit(
     floors = floors[sample.gaps]
     del order, is_open, is_hard
     release_free_memory()
-    is_dear = is_exact or goal.counts_size
-    regime = goal.regime or (tuning.DEAR_NODES if is_dear else tuning.CHEAP_NODES)
-    phantom = regime.phantom if soft_count else 0
-    descent = Descent(sample.words, sample.gaps, floors, dots, length, phantom, workers)
+    regime = _regime(goal, is_exact) if soft_count else tuning.NO_SOFT_GAPS
+    descent = Descent(sample.words, sample.gaps, floors, dots, length, regime.phantom, workers)
     soft = sample.take(slice(soft_count))
     annealer = Annealer(descent, soft, goal if soft_count else Goal(), regime, random)
     if repairer is None:
@@ -99,6 +97,11 @@ def fit(
     costs[repair.gaps] = repair.nodes
     smaller = tuple(weighting.smaller(int(size[0]))) if goal.front else ()
     return Fit(repair.patterns, smaller, repair.unfixed, np.maximum(costs, 0))
+
+
+def _regime(goal: Goal, is_exact: bool) -> tuning.Regime:
+    are_nodes_dear = is_exact or goal.counts_size
+    return goal.regime or (tuning.DEAR_NODES if are_nodes_dear else tuning.CHEAP_NODES)
 
 
 def _reach(sample: Sample, goal: Goal) -> tuple[int, int]:

@@ -58,9 +58,9 @@ EXACT_LENGTH = 24  # long Thai lines need it; the repair writes the few longer p
 # The wrong weight at which a leaf is split, as a share of the price of the nodes that this needs;
 # and as a share of one node's, if the leaf is in the trie already. Lower ones only grow the forest.
 SPLIT, SHARED_SPLIT = 1.4, 1.0
-FINE_SPLIT, FINE_SHARED_SPLIT = 0.5, 0.1  # without soft gaps, where the forest is small anyway
+FINE_SPLIT, FINE_SHARED_SPLIT = 0.3, 0.05  # without soft gaps, where the forest is small anyway
 VALUE_PRICE = 0.03  # of a digit, as a share of a node's price: keeps idle digits out
-FINE_VALUE_PRICE = 0.003  # without soft gaps, where digits that save no node are harmless
+FINE_VALUE_PRICE = 0.015  # without soft gaps, where digits that save no node are harmless
 ODD_VALUE_PRICE = 1.3  # times `min_gain`: new words hold bad breaks that the sample lacks
 
 
@@ -83,6 +83,7 @@ LATER_ROUND = (0.55, 0.35, 0.15, 0.0, 0.0)
 DEAR_NODES = Regime(hot_bad=1 / 12, hot_size=16, hot_noise=1.5, level_price=0.007, phantom=0.0006)
 # Where size hardly counts, there are many narrow patterns, and new words meet them in new pairs.
 CHEAP_NODES = Regime(1 / 4, 40, 0, level_price=0.15, phantom=0.003, highest_value=6, bad_markup=1)
+NO_SOFT_GAPS = DEAR_NODES._replace(level_price=0.012, phantom=0)
 LATER_ROUNDS = 4  # under a ceiling; without one, each takes only 2% off the error
 BAD_PRICE_TOLERANCE = 0.5  # while hot, which saves half of the passes over all gaps
 FIRST_PRICE = 0.4  # of the whole ceiling, as a share of the loss that no patterns can avoid
@@ -104,18 +105,29 @@ SWEEPS_PER_STAGE = 20  # take as long as a round, for the progress bar
 # Constraint weighting. Weights are shares of a node's price.
 LEAST_WEIGHT = 0.1  # so a broad pattern must win ten gaps more than it loses
 MOST_WEIGHT = 20  # also times the dearest soft gap; a gap that needs more is left to the repair
-DECAY, DECAY_WITHOUT_SOFT_GAPS = 0.04, 0.045  # per sweep
 DECAY_SHARE = 0.15  # of the gaps decay in one sweep, which cuts its time to a third
-# The sweeps, and a weight's rise in each. Five times as many, with a slower rise, take about 4% off
-# the hard gaps' nodes, which is worth the time only if those are all that there is.
-SCHEDULE, SCHEDULE_WITHOUT_SOFT_GAPS = (60, 1.2), (2_400, 1.1)
+
+
+class Schedule(NamedTuple):
+    sweeps: int
+    rise: float  # of a wrong gap's weight, in each sweep
+    decay: float  # of a right gap's, at first
+    fading: int  # the decay falls as this power of the share of sweeps that is left
+    last_pace: float  # slows both rise and decay towards the end, so that weights overshoot less
+    forcing_sweeps: int  # at most, afterwards, without decay
+    forcing_rise: float
+
+
+SCHEDULE = Schedule(60, 1.2, 0.04, fading=1, last_pace=1, forcing_sweeps=25, forcing_rise=1.5)
+# A slow one takes some hundredths off the hard gaps' nodes. That is worth the time only if those
+# are all that there is.
+SCHEDULE_WITHOUT_SOFT_GAPS = Schedule(2_400, 1.1, 0.045, 2, 0.4, 80, 1.1)
 # The longer schedule is hurried so that it solves no more nodes than this. That is some minutes'
 # work, which only a list more irregular than the Thai one reaches.
 MOST_WORK = 1.2e9
 # A list with more gaps gets less, by the square, since all its other work has grown too.
 UNHURRIED_GAPS = 2_000_000
 FEWEST_SWEEPS = 30  # in which a weight rises to a few nodes' price
-FORCING_SWEEPS, FORCING_RISE = 25, 1.5
 # Under a ceiling, the price is steered by the size that the patterns will have once they are exact.
 STEERING_PERIOD = 4  # sweeps
 NODES_PER_WRONG_GAP = 1.0

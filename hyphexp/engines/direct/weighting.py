@@ -46,6 +46,7 @@ class Weighting:
         self._prices = self.annealer.prices()
         self._dearest_soft_gap = self.annealer.dearest_gap
         self._unit_of_all = 0.0  # the price by which the other gaps were last weighed
+        self._schedule = tuning.SCHEDULE if self.first else tuning.SCHEDULE_WITHOUT_SOFT_GAPS
 
     def fit(self, progress: Progress) -> Repair | None:
         """None if nothing was found that fits under the ceilings."""
@@ -56,17 +57,15 @@ class Weighting:
             progress = stage(progress, 0.5, 1)
             self._reprice()
         is_steered = has_soft_gaps and self.goal.has_ceiling
-        sweeps, rise = tuning.SCHEDULE if has_soft_gaps else tuning.SCHEDULE_WITHOUT_SOFT_GAPS
-        sweeps = max(round(sweeps * self.goal.effort), tuning.FEWEST_SWEEPS)
-        decay = tuning.DECAY if has_soft_gaps else tuning.DECAY_WITHOUT_SOFT_GAPS
+        sweeps = max(round(self._schedule.sweeps * self.goal.effort), tuning.FEWEST_SWEEPS)
         reserve, haste = None, max(len(self._gaps) / tuning.UNHURRIED_GAPS, 1) ** 2
         for sweep in range(sweeps):
             spent = self.descent.all_work / (tuning.MOST_WORK * self.goal.effort / haste)
-            done = max(sweep / sweeps, min(spent, sweep / tuning.SCHEDULE[0]))
+            done = max(sweep / sweeps, min(spent, sweep / tuning.SCHEDULE.sweeps))
             if done >= 1:
                 break
-            wrong = self._sweep(rise, decay * (1 - done))
-            progress(done * sweeps / (sweeps + tuning.FORCING_SWEEPS))
+            wrong = self._scheduled_sweep(done)
+            progress(done * sweeps / (sweeps + self._schedule.forcing_sweeps))
             if (
                 is_steered
                 and sweep >= tuning.FEWEST_SWEEPS // 2
@@ -123,13 +122,19 @@ class Weighting:
         self._weigh(np.sort(np.concatenate([wrong, eased])))
         return len(wrong)
 
+    def _scheduled_sweep(self, done: float) -> int:
+        schedule = self._schedule
+        pace = schedule.last_pace**done
+        decay = schedule.decay * (1 - done) ** schedule.fading
+        return self._sweep(schedule.rise**pace, decay * pace)
+
     def _relax(self, sweeps: int) -> None:
         for sweep in range(sweeps):
-            self._sweep(tuning.SCHEDULE[1], tuning.DECAY * (1 - sweep / sweeps))
+            self._scheduled_sweep(sweep / sweeps)
 
     def _finish(self) -> Repair:
-        for _ in range(tuning.FORCING_SWEEPS):
-            if not self._sweep(tuning.FORCING_RISE, 0):
+        for _ in range(self._schedule.forcing_sweeps):
+            if not self._sweep(self._schedule.forcing_rise, 0):
                 break
         return self.repairer(self.descent.choices().patterns())
 

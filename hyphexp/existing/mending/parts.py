@@ -99,6 +99,11 @@ class Parts:
         numbers = np.zeros(len(text), np.int32)  # 0 for a gap that stays as it is
         numbers[changes] = np.arange(1, len(changes) + 1)
         is_removed = np.append(False, np.isin(changes, self._joints))
+        # libhyphen drops a joint that it finds before the last letter of a part. So one that stands
+        # just before a new joint must be found together with that.
+        early = np.intersect1d(changes[~is_removed[1:]] - 1, self._joints)
+        early = early[self._words.breaks[early] & (numbers[early] == 0)]
+        numbers[early] = numbers[early + 1]
         searched = []
         while len(text) > 1:
             searched.append((text[1:], numbers[1:]))

@@ -172,7 +172,7 @@ def features(shared: Path, skipped: list[str], only: list[str]) -> list[str]:
         with support.scratch_folder() as folder:
             write_files(folder, words[:count])
             for name, own in measured.items():
-                statuses = (0, 1) if name in ("lint", "verify --words") else (0,)
+                statuses = (0, 1) if name == "lint" else (0,)
                 own.append(support.measure_python(jobs[name], folder, statuses))
                 print(count, name, *np.round(own[-1], 2), file=sys.stderr, flush=True)
     growth = {name: np.divide(own[-1], own[-2]) for name, own in measured.items()}

@@ -2,7 +2,8 @@
 
 The corrections are drawn from the words of a real list that the patterns break wrongly. LuaTeX or
 libhyphen then hyphenates all of wordfreq's words with the old file and the new one. A second table
-mends with nine tenths of the vocabulary, and counts the changes in the last tenth.
+mends with nine tenths of the vocabulary, and counts the changes in the last tenth. A third lists
+the draws that add too many nodes, with the fewest that any patterns could add.
 """
 
 import logging
@@ -15,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import support
+from benchmarks.mend_bound import fewest_nodes
 from hyphexp.api import read_list
 from hyphexp.engines.direct.fit import fit
 from hyphexp.engines.direct.goal import Goal
@@ -137,16 +139,22 @@ def main() -> int:
     parser.add_argument("--only", metavar="PATTERNS", help="such as hyph-cs")
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)
-    rows, unseen, proposals, missed = [], [], [], []
+    rows, unseen, proposals, dear, missed = [], [], [], [], []
     for case in cases(arguments.shared, arguments.hyph_utf8):
         if arguments.only not in (None, case.name):
             continue
         for count, draws in DRAWS.items():
             shares, patterns = [], []
             for seed in range(draws):
-                mending = mend(case.file, case.corrections(count, seed), case.vocabulary)
+                corrections = case.corrections(count, seed)
+                mending = mend(case.file, corrections, case.vocabulary)
                 shares.append(mending.nodes / mending.whole_word_nodes)
                 patterns.append(sum(not edit.is_copy for edit in mending.edits))
+                if shares[-1] > MOST_NODES and count == 5 and not case.file.compounds:
+                    fewest = fewest_nodes(case.file, corrections, case.vocabulary.words)
+                    assert fewest <= mending.nodes
+                    nodes = mending.whole_word_nodes, mending.nodes, fewest
+                    dear.append([case.name, " ".join(corrections.marked()), *nodes])
             seconds, used, wrong, changed = run_command(case, case.corrections(count, 0))
             spread = f"{statistics.median(shares):.3f} ({min(shares):.3f} to {max(shares):.3f})"
             row = [case.name, count, statistics.median(patterns), spread, wrong, changed]
@@ -164,6 +172,8 @@ def main() -> int:
     support.print_table(header, rows)
     header = ["Patterns", "500 corrections by", "Patterns added or edited", "Nodes added"]
     support.print_table([*header, "Unseen words changed"], unseen)
+    header = ["Patterns", "Corrections", "Whole-word nodes", "Nodes added", "Lower bound"]
+    support.print_table(header, dear)
     support.print_table(["Patterns", "Listed relatives proposed rightly"], proposals)
     print(f"Targets missed: {'; '.join(missed) or 'none'}.")
     return bool(missed)

@@ -53,7 +53,9 @@ _AMPLE_WORDS, _MOST_SCARCITY = 20_000, 15
 _HELD_OUT_STRIDE, _MOST_HELD_OUT = 20, 10_000
 
 # Exact labels are best fitted with more nodes than there is room for, and then pruned.
-_REGIME = tuning.Regime(hot_bad=1 / 100, hot_size=0.4, hot_noise=2, level_price=0.012, phantom=0.001)
+_REGIME = tuning.Regime(
+    hot_bad=1 / 100, hot_size=0.4, hot_noise=2, level_price=0.012, phantom=0.001
+)
 _ROUNDS, _BOOSTING_SWEEPS = ((1.0, 0.7, 0.4, 0.2, 0.0), (0.0,)), 120
 _DOTS = 8
 _LEAST_GAIN = 0.05

@@ -218,6 +218,20 @@ def test_hard_gaps_win_against_soft_ones_and_the_soft_ones_still_count():
     assert score(found.patterns, others, MARGINS).f_score() > 0.95
 
 
+def test_in_an_ample_fit_a_sure_exception_rises_above_every_odd_value():
+    others = ["".join(each) for each in product("bcdhkmnp", repeat=2)]
+    words = WordList.from_marked([x for each in others for x in (f"fla{each}", f"{each}l-a")])
+    gaps = inner_gaps(words, MARGINS)
+    sample = Sample.soft(words, gaps, words.breaks[gaps])
+
+    def value_after_fl(goal):
+        patterns = fit(sample, goal).patterns
+        return Matcher(patterns).values(words.code_points)[3], patterns.highest_value
+
+    assert value_after_fl(Goal()) == (6, 6)
+    assert value_after_fl(Goal(regime=tuning.CHEAP_NODES._replace(phantom=0)))[0] in (0, 2)
+
+
 def test_a_fit_adds_to_fixed_patterns():
     fixed = PatternSet.parse(["a1", "1b", "c7d", "e9f"])
     words = WordList.from_marked(["xa-x", "yay", "z-b", "cd", "g-g", "ef"])

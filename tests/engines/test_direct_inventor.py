@@ -5,6 +5,8 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hyphexp.engines.direct.inventor import invent
 from hyphexp.words.alphabet import from_code_points
@@ -27,6 +29,26 @@ def test_made_up_words_are_new_distinct_and_like_the_real_ones():
         return {f".{word}."[at : at + 2] for word in plain for at in range(len(word) + 1)}
 
     assert pairs(new) == pairs(words.plain())
+
+
+syllables = st.lists(st.text("abč", min_size=1, max_size=30), min_size=1, max_size=4)
+
+
+@settings(max_examples=40, deadline=None)
+@given(st.lists(syllables.map("-".join), min_size=1, max_size=8), st.integers(0, 3_000))
+def test_any_list_gives_only_new_words_of_its_own_lengths(lines, size):
+    words = WordList.from_marked(lines)
+    new = made(words, size, (0.5, 1.0))
+    assert len(set(new) - set(words.plain())) == len(new)
+    assert all(0 < len(word) <= words.lengths.max() for word in new)
+
+
+def test_words_far_shorter_than_the_listed_ones_end_the_text_early():
+    # The model reads a twentieth of the list, and so misses its one long word.
+    lines = ["y" * 200_000, *map("".join, product("abcdefghijkl", repeat=3))]
+    new = made(WordList.from_marked(lines), 100_000, (1.0, 1.0), context=1, most_read=10_000)
+    assert len(set(new) - set(lines)) == len(new) > 1_000
+    assert sum(len(word) + 1 for word in new) < 100_000
 
 
 def trigram_model(lines, discount):

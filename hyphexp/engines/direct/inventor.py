@@ -47,7 +47,7 @@ def invent(
     index = NgramIndex.build(replace(source, alphabet=alphabet, text=marked), context + 2)
     contexts, continuations = _model(marked, index, context)
     longest = int(words.lengths.max())
-    # Numba's own set would take five times the memory, and half of the walk's time.
+    # Twice the words expected. Numba's own set takes several times the memory, and is slower.
     known = np.zeros(2 * (len(words) + size * len(words) // len(words.text) + _WALKERS), np.uint64)
     return _walk(contexts, continuations, mark, words.text, known, size, longest, discounts, random)
 

@@ -42,7 +42,8 @@ _DISCOUNTS = 0.6, 0.95  # how far invented words stray from the vocabulary
 _CONTEXT, _MOST_READ = 5, 9_000_000
 # A lost and an added break in the invented words, which together weigh as the vocabulary would if
 # all its words were rare: by Zipf's law, that is about the share of text that it lacks.
-_INVENTED_LOST, _INVENTED_ADDED = 0.2, 35
+_INVENTED_LOST, _INVENTED_ADDED = 0.02, 35
+_LEAST_INVENTED_LOST = 0.2
 # With fewer words than this, more of the language's breaks show only in the invented ones.
 _FULL_WORDS, _MOST_BREAKS_FACTOR = 300_000, 20
 _PLAIN_KEPT = 30  # unbroken invented gaps stay in each context, however plain it is
@@ -101,7 +102,7 @@ def imitation_sample(
 
     def with_made_up(made_up: WordList, share: float) -> Sample:
         each = np.full(len(made_up), share * len(seen) / max(len(made_up), 1))
-        lost = breaks_factor * _INVENTED_LOST * each
+        lost = max(breaks_factor * _INVENTED_LOST, _LEAST_INVENTED_LOST) * each
         labelled = _labelled(old, made_up, lost, _INVENTED_ADDED * each)
         return sample + (_thinned(labelled, breaks_factor, random) if scarcity == 1 else labelled)
 

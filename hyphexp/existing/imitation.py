@@ -43,9 +43,9 @@ _CONTEXT, _MOST_READ = 5, 9_000_000
 # A lost and an added break in the invented words, which together weigh as the vocabulary would if
 # all its words were rare: by Zipf's law, that is about the share of text that it lacks.
 _INVENTED_LOST, _INVENTED_ADDED = 0.02, 35
-_LEAST_INVENTED_LOST = 0.2
 # With fewer words than this, more of the language's breaks show only in the invented ones.
 _FULL_WORDS, _MOST_BREAKS_FACTOR = 300_000, 20
+_LEAST_INVENTED_LOST = 0.2  # for a lost one, however large the vocabulary is
 _PLAIN_KEPT = 30  # unbroken invented gaps stay in each context, however plain it is
 _PATTERN_WORDS, _PATTERN_WORDS_SHARE = 30_000, 0.002  # the share is of the invented words' weight
 # Below so many words, a vocabulary shows too little of the language, and made-up ones count more.

@@ -101,24 +101,20 @@ class Annealer:
         self._f = max(f_score(good, bad, self._all_breaks - good, self._goal.beta), 0.5)
 
     def prices(self, heat: float = 0.0) -> Prices:
-        node = max(self._prices[0], self._least_node_price) * self._regime.hot_size**heat
-        byte = self._prices[1] * self._regime.hot_size**heat
-        values = np.arange(ROW)
-        digit = tuning.VALUE_PRICE if len(self._gaps) else tuning.FINE_VALUE_PRICE
-        value_prices = (node + byte) * (digit + self._regime.level_price * values)
-        shares = tuning.FINE_SPLIT, tuning.FINE_SHARED_SPLIT
-        if len(self._gaps):
-            shares = tuning.SPLIT, tuning.SHARED_SPLIT
-            value_prices += tuning.ODD_VALUE_PRICE * self._goal.min_gain * (values % 2)
-        value_prices[self._regime.highest_value + 1 :] = np.inf
+        regime, values = self._regime, np.arange(ROW)
+        node = max(self._prices[0], self._least_node_price) * regime.hot_size**heat
+        byte = self._prices[1] * regime.hot_size**heat
+        value_prices = (node + byte) * (regime.digit_price + regime.level_price * values)
+        value_prices += regime.odd_price * self._goal.min_gain * (values % 2)
+        value_prices[regime.highest_value + 1 :] = np.inf
         split = node + tuning.BYTES_PER_NODE * byte
         return Prices(
             float(node),
             float(byte),
             value_prices.astype(np.float32),
-            float(shares[0] * split),
-            float(shares[1] * split),
-            self._regime.hot_noise * heat,
+            float(regime.split * split),
+            float(regime.shared_split * split),
+            regime.hot_noise * heat,
         )
 
     @property

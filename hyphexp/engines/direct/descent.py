@@ -169,7 +169,7 @@ class Descent:
 def _lazy_zeros(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
     """Its pages take memory only once they are written, and go back to the system with it."""
     pages = mmap.mmap(-1, math.prod(shape) * dtype.itemsize, access=mmap.ACCESS_COPY)
-    with suppress(AttributeError, OSError):  # Only Linux has them. They speed up random access.
+    with suppress(AttributeError, OSError):  # Huge pages speed up random access, on Linux.
         pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, dtype).reshape(shape)
 

@@ -56,6 +56,7 @@ def _model(text: np.ndarray, index: NgramIndex, longest: int) -> tuple[np.ndarra
     """The contexts of up to `longest` symbols, and their continuations. The first is the edge."""
     order, count = index.order, len(index.order)
     before, after = (index.ranks.take(order.astype(np.int64) + by, mode="wrap") for by in (-1, 1))
+    starts_word = text[order] == EDGE
     contexts: list[np.ndarray] = []
     continuations: list[np.ndarray] = []
     # By rank: the number of the context of this length that starts there, and of its neighbours.
@@ -65,17 +66,18 @@ def _model(text: np.ndarray, index: NgramIndex, longest: int) -> tuple[np.ndarra
         listed = _unpack(index.fits[length + 1], count) > 0
         if length < longest:
             first_of_its_kind = _unpack(index.opens[length + 2], count)[before] > 0
-            listed &= first_of_its_kind | (text[order] == EDGE)
+            listed &= first_of_its_kind | starts_word
         ranks = np.flatnonzero(listed)
+        owners, extended = own[ranks] - own[0], longer[ranks]
         rows = np.zeros(own[-1] + 1 - own[0], _CONTEXT)
-        rows["count"] = sizes = np.bincount(own[ranks] - own[0], minlength=len(rows))
+        rows["count"] = sizes = np.bincount(owners, minlength=len(rows))
         rows["first"] = sum(map(len, continuations)) + np.cumsum(sizes) - sizes
-        rows["shorter"][own[ranks] - own[0]] = shorter[after[ranks]] if length > 1 else -1
+        rows["shorter"][owners] = shorter[after[ranks]] if length > 1 else -1
         contexts.append(rows)
         rows = np.empty(len(ranks), _CONTINUATION)
-        rows["context"] = longer[ranks] if length < longest else own[after[ranks]]
+        rows["context"] = extended if length < longest else own[after[ranks]]
         rows["letter"] = text[order[ranks] + length]
-        seen = np.bincount(longer[ranks])[longer[ranks]]
+        seen = np.bincount(extended)[extended]
         rows["back_off"] = np.ceil(_CERTAIN * np.sqrt(np.minimum(seen, 3)) / seen)
         continuations.append(rows)
         shorter, own = own, longer

@@ -55,13 +55,6 @@ LEAST_DISSENT = 0.02  # `lint` skips a gap if a short context has fewer gaps aga
 # The descent. Each dot costs time and memory. Only the list's exceptions need the higher ones.
 DOTS, EXACT_DOTS, DOTS_WITHOUT_SOFT_GAPS = 6, 9, 14  # 14 is the most that the votes can count
 EXACT_LENGTH = 24  # long Thai lines need it; the repair writes the few longer patterns
-# The wrong weight at which a leaf is split, as a share of the price of the nodes that this needs;
-# and as a share of one node's, if the leaf is in the trie already. Lower ones only grow the forest.
-SPLIT, SHARED_SPLIT = 1.4, 1.0
-FINE_SPLIT, FINE_SHARED_SPLIT = 0.3, 0.05  # without soft gaps, where the forest is small anyway
-VALUE_PRICE = 0.03  # of a digit, as a share of a node's price: keeps idle digits out
-FINE_VALUE_PRICE = 0.015  # without soft gaps, where digits that save no node are harmless
-ODD_VALUE_PRICE = 1.3  # times `min_gain`: new words hold bad breaks that the sample lacks
 
 
 class Regime(NamedTuple):
@@ -75,6 +68,12 @@ class Regime(NamedTuple):
     # If it is even, the surest exceptions prevail over every pattern that a new word may hold.
     highest_value: int = 7
     bad_markup: float = 1.2  # of a bad break's price, for those that the sample lacks
+    odd_price: float = 1.3  # of an odd digit, times `min_gain`, for the same reason
+    digit_price: float = 0.03  # as a share of a node's: keeps idle digits out
+    # The wrong weight at which a leaf is split, as a share of the price of the nodes that this
+    # needs; and of one node's, if the leaf is in the trie already. Lower ones only grow the forest.
+    split: float = 1.4
+    shared_split: float = 1.0
 
 
 # Annealing, with the heat of each sweep.
@@ -83,7 +82,10 @@ LATER_ROUND = (0.55, 0.35, 0.15, 0.0, 0.0)
 DEAR_NODES = Regime(hot_bad=1 / 12, hot_size=16, hot_noise=1.5, level_price=0.007, phantom=0.0006)
 # Where size hardly counts, there are many narrow patterns, and new words meet them in new pairs.
 CHEAP_NODES = Regime(1 / 4, 40, 0, level_price=0.15, phantom=0.003, highest_value=6, bad_markup=1)
-NO_SOFT_GAPS = DEAR_NODES._replace(level_price=0.012, phantom=0)
+# New words do not count then. The forest is small, and digits that save no node are harmless.
+NO_SOFT_GAPS = DEAR_NODES._replace(
+    level_price=0.012, phantom=0, odd_price=0, digit_price=0.015, split=0.3, shared_split=0.05
+)
 LATER_ROUNDS = 4  # under a ceiling; without one, each takes only 2% off the error
 BAD_PRICE_TOLERANCE = 0.5  # while hot, which saves half of the passes over all gaps
 FIRST_PRICE = 0.4  # of the whole ceiling, as a share of the loss that no patterns can avoid

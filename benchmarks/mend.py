@@ -3,7 +3,7 @@
 The corrections are drawn from the words of a real list that the patterns break wrongly. LuaTeX or
 libhyphen then hyphenates all of wordfreq's words with the old file and the new one. A second table
 mends with nine tenths of the vocabulary, and counts the changes in the last tenth. A third lists
-the draws that add too many nodes, with the fewest that any patterns could add.
+the draws that add too many nodes, with a lower bound on what any patterns must add.
 """
 
 import logging
